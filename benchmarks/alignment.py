@@ -25,8 +25,8 @@ from hwtts.frontend.phones import without_stress
 from hwtts.training.corpus.audio import AudioInfo, probe
 from hwtts.training.corpus.clips import Corpus
 from hwtts.training.corpus.reader import read_corpus
-from hwtts.training.options import PrepareOptions
-from hwtts.training.survey import AlignedClip, survey
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.survey import AlignedClip, survey
 
 N_SPOILED = 20
 

@@ -20,7 +20,7 @@ from systems import piper_command, write_lines
 
 from hwtts.evaluation.listening.report import format_estimate, format_panel
 from hwtts.progress import say
-from hwtts.synthesis.bundled import bundled_voices
+from hwtts.synthesis.voices.bundled import bundled_voices
 
 # The text follows each command's last option; {wav} is the file to write.
 PEERS = {

@@ -15,13 +15,13 @@ from pathlib import Path
 
 from hwtts.errors import HwttsError
 from hwtts.evaluation.highway.bench import Bench, count_parameters
-from hwtts.evaluation.objective import bootstrap, intervals
-from hwtts.training.hardware import claim_hardware
-from hwtts.training.options import PrepareOptions
-from hwtts.training.plan import Request, plan
-from hwtts.training.presets import PRESETS, Overrides
-from hwtts.training.recipe import Recipe
-from hwtts.training.scores import SCORE_LABELS, Sums, scores
+from hwtts.evaluation.objective.comparison import bootstrap, intervals
+from hwtts.training.fitting.hardware import claim_hardware
+from hwtts.training.fitting.plan import Request, plan
+from hwtts.training.fitting.presets import PRESETS, Overrides
+from hwtts.training.fitting.recipe import Recipe
+from hwtts.training.fitting.scores import SCORE_LABELS, Sums, scores
+from hwtts.training.preparation.options import PrepareOptions
 
 PUBLISHED = {
     "mcd_db": 4.912,

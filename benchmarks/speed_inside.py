@@ -83,10 +83,10 @@ class StageClock:
 
 
 def stages(name: str, text: str) -> None:
-    from hwtts.frontend.frame_features import FrameEncoder
+    from hwtts.frontend.features.frame_features import FrameEncoder
     from hwtts.frontend.pipeline import Frontend
-    from hwtts.synthesis.networks import Networks
-    from hwtts.synthesis.renderer import Renderer
+    from hwtts.synthesis.engine.networks import Networks
+    from hwtts.synthesis.engine.renderer import Renderer
     from hwtts.vocoder.synthesis import Vocoder
 
     methods = (

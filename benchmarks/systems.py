@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from hwtts.progress import say
-from hwtts.synthesis.bundled import bundled_voices
+from hwtts.synthesis.voices.bundled import bundled_voices
 
 Command = tuple[object, ...]
 Speaks = Callable[[Path, Path], Command]  # From a text file, into an audio file.

@@ -13,16 +13,16 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 _HOMES = {
     "HwttsError": "hwtts.errors",
     "Speech": "hwtts.synthesis.speech",
-    "TimedMark": "hwtts.synthesis.timestamps",
-    "TimedPhone": "hwtts.synthesis.timestamps",
-    "TimedWord": "hwtts.synthesis.timestamps",
+    "TimedMark": "hwtts.output.timestamps",
+    "TimedPhone": "hwtts.output.timestamps",
+    "TimedWord": "hwtts.output.timestamps",
     "Voice": "hwtts.synthesis.voice",
 }
 
 if TYPE_CHECKING:
     from hwtts.errors import HwttsError
+    from hwtts.output.timestamps import TimedMark, TimedPhone, TimedWord
     from hwtts.synthesis.speech import Speech
-    from hwtts.synthesis.timestamps import TimedMark, TimedPhone, TimedWord
     from hwtts.synthesis.voice import Voice
 
 

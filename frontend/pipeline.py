@@ -26,7 +26,7 @@ class Frontend:
         An iterable is a stream of pieces, cut anywhere. Spans are offsets into the joined text.
         """
         if ssml:
-            from hwtts.frontend.ssml import read_ssml
+            from hwtts.frontend.documents.ssml import read_ssml
 
             sentences = read_ssml("".join(text), report=report, lexicon=self.lexicon)
         else:

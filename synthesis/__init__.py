@@ -1,1 +1,1 @@
-"""The voice file, speaking, and audio and subtitle output."""
+"""Text to timed speech, and the Python API."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from hwtts.frontend.utterance import Sentence
+from hwtts.synthesis.engine.timing import LEAD_S, TAIL_S
 from hwtts.synthesis.options import SpeechOptions
-from hwtts.synthesis.timing import LEAD_S, TAIL_S
 
 _PAUSE_S = {"phrase": 0.2, "sentence": 0.4, "paragraph": 0.8}
 _MOST_SILENCE_S = 30.0  # In one chunk, so that no number of SSML breaks fills the memory.

@@ -1,28 +1,16 @@
 """Speaking a text into an audio file and a timestamp file, in constant memory."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
-from hwtts.synthesis.encoders import audio_output
-from hwtts.synthesis.formats import AudioFormat
+from hwtts.output.encoders import Destination
 from hwtts.synthesis.options import SpeechOptions
 from hwtts.synthesis.passages import Text
+from hwtts.synthesis.placement import timed_sentence
 from hwtts.synthesis.speaker import Report, Speaker
 from hwtts.synthesis.speech import Speech
-from hwtts.synthesis.wav import Pcm
-
-
-class Destination(NamedTuple):
-    audio_format: AudioFormat
-    open: Callable[[int], AbstractContextManager[Callable[[Pcm], None]]]  # At a sample rate.
-
-
-def to_file(target: Path | BinaryIO, audio_format: AudioFormat) -> Destination:
-    return Destination(audio_format, partial(audio_output, target, audio_format))
 
 
 def record(
@@ -41,7 +29,7 @@ def record(
     with ExitStack() as outputs:
         write_times = None
         if timestamps is not None:
-            from hwtts.synthesis.timestamp_files import timestamp_output
+            from hwtts.output.timestamp_files import timestamp_output
 
             write_times = outputs.enter_context(timestamp_output(timestamps))
         write_audio = outputs.enter_context(destination.open(sample_rate))
@@ -49,7 +37,7 @@ def record(
         def deliver(chunk: Speech) -> None:
             write_audio(chunk.pcm)
             if write_times:
-                write_times(*chunk.placements)
+                write_times(timed_sentence(*chunk.placements))
             if on_chunk:
                 on_chunk(chunk)
 

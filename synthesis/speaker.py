@@ -10,14 +10,15 @@ import numpy as np
 from hwtts.errors import HwttsError
 from hwtts.files import reading
 from hwtts.frontend.pipeline import Frontend
-from hwtts.synthesis.blas import one_blas_thread
-from hwtts.synthesis.networks import Device
+from hwtts.output.wav import Pcm, to_pcm
+from hwtts.synthesis.engine.blas import one_blas_thread
+from hwtts.synthesis.engine.networks import Device
+from hwtts.synthesis.engine.renderer import Renderer, VocoderName
 from hwtts.synthesis.options import SpeechOptions
 from hwtts.synthesis.passages import Passage, Text, read_passages
-from hwtts.synthesis.renderer import Renderer, VocoderName
-from hwtts.synthesis.speech import Placement, Speech
-from hwtts.synthesis.voice_file import read_voice
-from hwtts.synthesis.wav import Pcm, to_pcm
+from hwtts.synthesis.placement import Placement
+from hwtts.synthesis.speech import Speech
+from hwtts.synthesis.voices.file import read_voice
 from hwtts.synthesis.workers import Workers, count_jobs
 from hwtts.vocoder.limiter import limit_peaks
 from hwtts.vocoder.resampling import resample

@@ -4,33 +4,21 @@ import io
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hwtts.synthesis.blas import one_blas_thread
-from hwtts.synthesis.encoders import audio_output
-from hwtts.synthesis.formats import AudioFormat, choose_format
-from hwtts.synthesis.passages import Passage
-from hwtts.synthesis.wav import FULL_SCALE, Pcm, to_pcm
+from hwtts.output.encoders import audio_output
+from hwtts.output.formats import AudioFormat, choose_format
+from hwtts.output.timestamps import TimedMark, TimedWord
+from hwtts.output.wav import FULL_SCALE, Pcm, to_pcm
+from hwtts.synthesis.engine.blas import one_blas_thread
+from hwtts.synthesis.placement import Placement, timed_marks, timed_sentence, timed_words
 from hwtts.vocoder.features import Floats
 from hwtts.vocoder.limiter import limit_peaks
 from hwtts.vocoder.resampling import resample
 
-if TYPE_CHECKING:
-    from hwtts.synthesis.timestamps import TimedMark, TimedWord
-
 Target = str | os.PathLike[str] | BinaryIO
-
-
-class Placement(NamedTuple):
-    """Where a passage lies in the audio. Its words' times are worked out from this only on demand."""
-
-    passage: Passage
-    start_s: float
-    word_starts: list[int]  # Each word's first phone.
-    phone_edges_s: NDArray[np.float64]  # From `start_s`.
 
 
 class Speech:
@@ -55,16 +43,12 @@ class Speech:
         return len(self.pcm) / self.sample_rate
 
     @cached_property
-    def words(self) -> "list[TimedWord]":
-        from hwtts.synthesis.timestamps import timed_words
-
+    def words(self) -> list[TimedWord]:
         return [word for placement in self.placements for word in timed_words(placement)]
 
     @cached_property
-    def marks(self) -> "list[TimedMark]":
+    def marks(self) -> list[TimedMark]:
         """SSML's `<mark>` elements."""
-        from hwtts.synthesis.timestamps import timed_marks
-
         return [mark for placement in self.placements for mark in timed_marks(placement)]
 
     def save(self, target: Target, *, format: str | None = None, encoding: str | None = None) -> None:
@@ -79,11 +63,11 @@ class Speech:
 
     def save_timestamps(self, path: str | os.PathLike[str]) -> None:
         """Write a .json, .srt or .vtt file."""
-        from hwtts.synthesis.timestamp_files import timestamp_output
+        from hwtts.output.timestamp_files import timestamp_output
 
         with timestamp_output(Path(path)) as write:
             for placement in self.placements:
-                write(placement)
+                write(timed_sentence(placement))
 
     def __repr__(self) -> str:
         return f"<Speech: {self.duration:.2f} s at {self.sample_rate} Hz>"

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 import numpy as np
 
+from hwtts.output.encoders import to_file
 from hwtts.progress import say
-from hwtts.synthesis.bundled import DEFAULT_VOICE
-from hwtts.synthesis.networks import Device
+from hwtts.synthesis.engine.networks import Device
+from hwtts.synthesis.engine.renderer import VocoderName
 from hwtts.synthesis.options import Options, SpeechOptions
 from hwtts.synthesis.passages import Text
-from hwtts.synthesis.recording import record, to_file
-from hwtts.synthesis.renderer import VocoderName
+from hwtts.synthesis.recording import record
 from hwtts.synthesis.speaker import Report, Speaker
 from hwtts.synthesis.speech import Speech, Target, find_target
+from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 
 if TYPE_CHECKING:
     from hwtts.frontend.pronunciation.lexicon import Lexicon
@@ -86,7 +87,7 @@ class Voice:
 
     def play(self, text: Text, *, report: Report = say, **options: Unpack[Options]) -> None:
         """Speak through the sound device, and return when the speech has ended."""
-        from hwtts.synthesis.playback import LOUDSPEAKER
+        from hwtts.output.playback import LOUDSPEAKER
 
         record(self._speaker, text, SpeechOptions(**options), LOUDSPEAKER, report)
 

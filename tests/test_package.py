@@ -83,7 +83,18 @@ def test_a_missing_extra_is_named_with_its_install_command(installed, tmp_path, 
 
 
 def test_imports_point_only_towards_the_earlier_rooms():
-    order = ["core", "frontend", "vocoder", "models", "synthesis", "training", "evaluation", "tts_cli"]
+    order = [
+        "core",
+        "frontend",
+        "vocoder",
+        "models",
+        "output",
+        "synthesis",
+        "serving",
+        "training",
+        "evaluation",
+        "tts_cli",
+    ]
     for position, room in enumerate(order):
         for path in (ROOT / room).rglob("*.py"):
             if path != ROOT / "core" / "__init__.py":

@@ -6,11 +6,11 @@ from pathlib import Path
 from hwtts.errors import HwttsError, require_extra
 from hwtts.files import check_writable
 from hwtts.progress import say
-from hwtts.synthesis.voice_file import VoiceFile
-from hwtts.training.exposure import Exposure
-from hwtts.training.plan import Job, Request, plan
-from hwtts.training.prepared import is_prepared
-from hwtts.training.scores import SCORE_LABELS
+from hwtts.synthesis.voices.file import VoiceFile
+from hwtts.training.fitting.plan import Job, Request, plan
+from hwtts.training.fitting.scores import SCORE_LABELS
+from hwtts.training.preparation.prepared import is_prepared
+from hwtts.training.seen_sentences import Exposure
 
 
 def train(request: Request, output: Path, device: str = "auto") -> VoiceFile | None:
@@ -26,9 +26,9 @@ def train(request: Request, output: Path, device: str = "auto") -> VoiceFile | N
         raise HwttsError(
             f"{output}: this file is not a voice, and would be lost. Choose a name like me.voice."
         )
-    from hwtts.training.hardware import claim_hardware
+    from hwtts.training.fitting.hardware import claim_hardware
+    from hwtts.training.fitting.train import train_voice
     from hwtts.training.report import write_report
-    from hwtts.training.train import train_voice
 
     with claim_hardware(device) as hardware:
         with hardware.leader_first():

@@ -11,12 +11,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from hwtts.files import write_text
-from hwtts.synthesis.renderer import Renderer
-from hwtts.synthesis.voice_file import VoiceFile
-from hwtts.synthesis.wav import wav_bytes
-from hwtts.training.prepared import PreparedCorpus
-from hwtts.training.scores import SCORE_LABELS
-from hwtts.training.split import Split
+from hwtts.output.wav import wav_bytes
+from hwtts.synthesis.engine.renderer import Renderer
+from hwtts.synthesis.voices.file import VoiceFile
+from hwtts.training.fitting.scores import SCORE_LABELS
+from hwtts.training.preparation.prepared import PreparedCorpus
+from hwtts.training.preparation.split import Split
 from hwtts.vocoder.features import AcousticFeatures, AudioSettings, Floats
 from hwtts.vocoder.limiter import limit_peaks
 from hwtts.vocoder.synthesis import Vocoder

@@ -37,8 +37,8 @@ def align(
     """
     from hwtts.training.alignment.textgrid import textgrid
     from hwtts.training.corpus.reader import read_corpus
-    from hwtts.training.options import PrepareOptions
-    from hwtts.training.survey import survey
+    from hwtts.training.preparation.options import PrepareOptions
+    from hwtts.training.preparation.survey import survey
 
     options = PrepareOptions(
         sample_rate=16000,  # The aligner hears nothing above 8 kHz.

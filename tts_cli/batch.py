@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from hwtts.errors import HwttsError
+from hwtts.output.formats import choose_format
 from hwtts.progress import say
-from hwtts.synthesis.bundled import DEFAULT_VOICE
-from hwtts.synthesis.formats import choose_format
 from hwtts.synthesis.options import SpeechOptions
+from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli import speech_options as shared
 from hwtts.tts_cli.text_input import LexiconOption, SsmlOption
 
@@ -56,8 +56,8 @@ def batch(
     audio_format = choose_format(None, format_name, encoding)
     speaker = shared.load_speaker(voice, lexicon, device, vocoder)
 
-    from hwtts.synthesis.batch import run_batch
-    from hwtts.synthesis.manifest import Shard
+    from hwtts.serving.batches.batch import run_batch
+    from hwtts.serving.batches.manifest import Shard
 
     tally = run_batch(
         file, output, speaker, options, audio_format, shard=Shard.parse(shard), jobs=jobs, force=force

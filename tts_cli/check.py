@@ -37,8 +37,8 @@ def check(
       hwtts check my-recordings --json > findings.json
     """
     from hwtts.training.corpus.reader import read_corpus
-    from hwtts.training.options import PrepareOptions
-    from hwtts.training.survey import survey
+    from hwtts.training.preparation.options import PrepareOptions
+    from hwtts.training.preparation.survey import survey
 
     options = PrepareOptions(
         sample_rate=sample_rate,

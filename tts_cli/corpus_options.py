@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 if TYPE_CHECKING:
-    from hwtts.training.prepared import Arrays
+    from hwtts.training.preparation.prepared import Arrays
 
 CorpusArgument = Annotated[
     Path,
@@ -65,6 +65,6 @@ TrainingDeviceOption = Annotated[
 def load_aligner(voice: str | None) -> "Arrays | None":
     if voice is None:
         return None
-    from hwtts.synthesis.voice_file import read_voice
+    from hwtts.synthesis.voices.file import read_voice
 
     return read_voice(voice).aligner_arrays

@@ -34,9 +34,9 @@ def eval(
     Example:
       hwtts eval my-recordings --voice me.voice --voice hm1.voice
     """
-    from hwtts.evaluation.objective import evaluate, format_evaluations
-    from hwtts.synthesis.bundled import DEFAULT_VOICE
-    from hwtts.training.options import PrepareOptions
+    from hwtts.evaluation.objective.comparison import evaluate, format_evaluations
+    from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
+    from hwtts.training.preparation.options import PrepareOptions
 
     options = PrepareOptions(speaker, max_seconds=max_seconds, lexicon=load_lexicon(lexicon), test=test)
     evaluations = evaluate(corpus, voices or [DEFAULT_VOICE], options)

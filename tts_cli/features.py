@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hwtts.progress import say
-from hwtts.synthesis.bundled import DEFAULT_VOICE
+from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli.speech_options import VoiceOption, load_speaker, protect_inputs
 from hwtts.tts_cli.text_input import (
     FileOption,

@@ -9,7 +9,7 @@ import typer
 from hwtts.errors import HwttsError, require_extra
 from hwtts.files import check_writable
 from hwtts.progress import say
-from hwtts.synthesis.bundled import DEFAULT_VOICE
+from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli.corpus_options import CorpusArgument, MaxSecondsOption, SpeakerOption
 from hwtts.tts_cli.eval import JsonOption, LastOption
 from hwtts.tts_cli.speech_options import VoiceOption
@@ -46,7 +46,7 @@ def gates(
     from hwtts.evaluation.highway.gates import format_gates
     from hwtts.evaluation.highway.inspection import inspect_gates
     from hwtts.evaluation.highway.plots import draw_gates
-    from hwtts.training.options import PrepareOptions
+    from hwtts.training.preparation.options import PrepareOptions
 
     options = PrepareOptions(speaker, max_seconds=max_seconds, lexicon=load_lexicon(lexicon), test=test)
     histograms = inspect_gates(corpus, voice, phone, options)
@@ -78,7 +78,7 @@ def sensitivity(
     from hwtts.evaluation.highway.inspection import inspect_sensitivity
     from hwtts.evaluation.highway.plots import draw_sensitivity
     from hwtts.evaluation.highway.sensitivity import format_sensitivities
-    from hwtts.training.options import PrepareOptions
+    from hwtts.training.preparation.options import PrepareOptions
 
     options = PrepareOptions(speaker, max_seconds=max_seconds, lexicon=load_lexicon(lexicon), test=test)
     streams = inspect_sensitivity(corpus, voice, options)

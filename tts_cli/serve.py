@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from hwtts.errors import require_extra
-from hwtts.synthesis.bundled import bundled_voices
+from hwtts.synthesis.voices.bundled import bundled_voices
 from hwtts.tts_cli.speech_options import complete_voice, load_speaker
 from hwtts.tts_cli.text_input import LexiconOption
 
@@ -37,6 +37,6 @@ def serve(
     require_extra("serve", "hwtts serve")
     speakers = [load_speaker(name, lexicon) for name in dict.fromkeys(voice or bundled_voices())]
 
-    from hwtts.synthesis.server import run_server
+    from hwtts.serving.server import run_server
 
     run_server(speakers, host, port, max_characters)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwtts.errors import HwttsError
-from hwtts.synthesis.bundled import bundled_voices
-from hwtts.synthesis.formats import ENCODINGS, FORMATS
+from hwtts.output.formats import ENCODINGS, FORMATS
+from hwtts.synthesis.voices.bundled import bundled_voices
 from hwtts.tts_cli.text_input import load_lexicon
 
 if TYPE_CHECKING:

@@ -55,9 +55,9 @@ def study(
       hwtts study my-recordings -o study --seeds 1 --epochs 4 --frame-share 0.07
     """
     from hwtts.evaluation.highway.systems import PARTS, Design
-    from hwtts.training.options import PrepareOptions
-    from hwtts.training.prepared import is_prepared
-    from hwtts.training.presets import MAX_DEPTH, MAX_WIDTH
+    from hwtts.training.fitting.presets import MAX_DEPTH, MAX_WIDTH
+    from hwtts.training.preparation.options import PrepareOptions
+    from hwtts.training.preparation.prepared import is_prepared
 
     chosen = _items(parts.lower())
     if not chosen or not set(chosen) <= set(PARTS):

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwtts.errors import HwttsError
+from hwtts.output.formats import AudioFormat, choose_format
 from hwtts.progress import progress, say
-from hwtts.synthesis.bundled import DEFAULT_VOICE
-from hwtts.synthesis.formats import AudioFormat, choose_format
 from hwtts.synthesis.options import SpeechOptions
+from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli import speech_options as shared
 from hwtts.tts_cli.text_input import (
     FileOption,
@@ -25,7 +25,7 @@ from hwtts.tts_cli.text_input import (
 )
 
 if TYPE_CHECKING:
-    from hwtts.synthesis.recording import Destination
+    from hwtts.output.encoders import Destination
     from hwtts.synthesis.speech import Speech
 
 _STANDARD_OUTPUT, _PLAY, _DISCARD = "-", "play", "none"
@@ -99,10 +99,10 @@ def synth(
 
 
 def _destination(output: str, audio_format: AudioFormat) -> "Destination":
-    from hwtts.synthesis.recording import Destination, to_file
+    from hwtts.output.encoders import Destination, to_file
 
     if output == _PLAY:
-        from hwtts.synthesis.playback import LOUDSPEAKER
+        from hwtts.output.playback import LOUDSPEAKER
 
         return LOUDSPEAKER
     if output == _DISCARD:

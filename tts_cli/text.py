@@ -99,7 +99,7 @@ def _by_line(document: str, words: list["Word"]) -> list[list["Word"]]:
 
 
 def _labels(sentences: Iterable["Sentence"]) -> str:
-    from hwtts.frontend.labels import hts_labels
+    from hwtts.frontend.features.labels import hts_labels
 
     return "".join(f"{label}\n" for sentence in sentences for label in hts_labels(sentence))
 

@@ -69,9 +69,9 @@ def train(
       hwtts train my-recordings -o hm1.voice --preset hm1
     """
     from hwtts.training.command import score_lines, train
-    from hwtts.training.options import PrepareOptions
-    from hwtts.training.plan import Request
-    from hwtts.training.presets import Overrides
+    from hwtts.training.fitting.plan import Request
+    from hwtts.training.fitting.presets import Overrides
+    from hwtts.training.preparation.options import PrepareOptions
 
     preparation = PrepareOptions(
         speaker=speaker,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hwtts.synthesis.bundled import DEFAULT_VOICE, bundled_voices
+from hwtts.synthesis.voices.bundled import DEFAULT_VOICE, bundled_voices
 
 
 def voices(
@@ -19,7 +19,7 @@ def voices(
       hwtts voices
       hwtts voices me.voice
     """
-    from hwtts.synthesis.voice_file import read_voice
+    from hwtts.synthesis.voices.file import read_voice
 
     names = paths or list(bundled_voices())
     for name in names:

@@ -10,19 +10,19 @@ import torch
 
 from hwtts.evaluation.highway.inputs import sentence_inputs
 from hwtts.evaluation.highway.shuffled_frames import ShuffledFrames
-from hwtts.frontend.frame_features import FRAME_FEATURES
-from hwtts.frontend.phone_features import registry
+from hwtts.frontend.features.frame_features import FRAME_FEATURES
+from hwtts.frontend.features.phone_features import registry
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.duration import DurationNetwork
-from hwtts.training.examples import Examples, measure
-from hwtts.training.fit import Fitted, Run, fit
-from hwtts.training.hardware import Hardware
-from hwtts.training.objectives import AcousticObjective, DurationObjective
-from hwtts.training.prepared import PreparedCorpus
-from hwtts.training.presets import tuned_rate
-from hwtts.training.recipe import Recipe
-from hwtts.training.scores import Sums, sentence_sums
-from hwtts.training.split import Split
+from hwtts.training.fitting.examples import Examples, measure
+from hwtts.training.fitting.fit import Fitted, Run, fit
+from hwtts.training.fitting.hardware import Hardware
+from hwtts.training.fitting.objectives import AcousticObjective, DurationObjective
+from hwtts.training.fitting.presets import tuned_rate
+from hwtts.training.fitting.recipe import Recipe
+from hwtts.training.fitting.scores import Sums, sentence_sums
+from hwtts.training.preparation.prepared import PreparedCorpus
+from hwtts.training.preparation.split import Split
 from hwtts.vocoder.features import AcousticFeatures
 
 BATCH_FRAMES = 512

@@ -7,8 +7,8 @@ import numpy as np
 
 from hwtts.evaluation.highway.systems import SHALLOW_DS, System, deep_ds, hs
 from hwtts.evaluation.highway.trials import Trial
-from hwtts.evaluation.objective import bootstrap
-from hwtts.training.scores import SCORE_LABELS
+from hwtts.evaluation.objective.comparison import bootstrap
+from hwtts.training.fitting.scores import SCORE_LABELS
 
 _MGC, _F0 = "mgc_rmse", "f0_rmse_hz"
 _HM1, _HM2, _HM3, _HM4 = (System(f"hm{number}") for number in range(1, 5))

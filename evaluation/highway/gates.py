@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from hwtts.evaluation.highway.inputs import InputNames, frames_of, sentence_inputs
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.highway import HighwayBlock
-from hwtts.training.prepared import Utterance
+from hwtts.training.preparation.prepared import Utterance
 
 N_BINS = 50
 

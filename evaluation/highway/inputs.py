@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from hwtts.frontend.contexts import context_table
-from hwtts.frontend.frame_features import FrameEncoder
-from hwtts.frontend.phone_features import PhoneEncoder
+from hwtts.frontend.features.contexts import context_table
+from hwtts.frontend.features.frame_features import FrameEncoder
+from hwtts.frontend.features.phone_features import PhoneEncoder
 from hwtts.frontend.phones import without_stress
 from hwtts.models.acoustic import AcousticInputs
-from hwtts.training.prepared import Utterance
+from hwtts.training.preparation.prepared import Utterance
 
 # The names of the phone features, then of the frame features.
 InputNames = tuple[tuple[str, ...], tuple[str, ...]]

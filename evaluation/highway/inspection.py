@@ -6,14 +6,14 @@ from hwtts.errors import HwttsError
 from hwtts.evaluation.highway.gates import GateHistogram, gate_histograms
 from hwtts.evaluation.highway.inputs import InputNames, frames_of
 from hwtts.evaluation.highway.sensitivity import Sensitivity, sensitivities
-from hwtts.evaluation.objective_references import Sentence, load_references
+from hwtts.evaluation.objective.references import Sentence, load_references
 from hwtts.frontend.phones import CONSONANTS, PAUSE, VOWELS
 from hwtts.frontend.pronunciation.arpabet import SYMBOLS
 from hwtts.progress import say
-from hwtts.synthesis.networks import Networks
-from hwtts.synthesis.voice_file import VoiceFile, read_voice
-from hwtts.training.export import load_networks
-from hwtts.training.options import PrepareOptions
+from hwtts.synthesis.engine.networks import Networks
+from hwtts.synthesis.voices.file import VoiceFile, read_voice
+from hwtts.training.fitting.export import load_networks
+from hwtts.training.preparation.options import PrepareOptions
 
 # The paper draws its histograms for /a/.
 _PHONES = {phone.upper(): phone for phone in (PAUSE, *VOWELS, *SYMBOLS)} | {"A": "AA"}

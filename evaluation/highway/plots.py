@@ -14,7 +14,7 @@ from hwtts.evaluation.highway.sensitivity import Sensitivity
 from hwtts.evaluation.highway.systems import BIASES, PAPER_BIAS
 from hwtts.evaluation.highway.trials import Trial
 from hwtts.files import replacing
-from hwtts.training.scores import SCORE_LABELS
+from hwtts.training.fitting.scores import SCORE_LABELS
 
 _BLUE, _ORANGE, _GREEN = "#0072b2", "#d55e00", "#009e73"
 _STYLES = {"DS": (_ORANGE, "s"), "HS": (_BLUE, "o"), "HM": (_GREEN, "^")}

@@ -16,7 +16,7 @@ from torch import Tensor
 from hwtts.evaluation.highway.inputs import InputNames, frames_of, sentence_inputs
 from hwtts.frontend.phones import PAUSE
 from hwtts.models.acoustic import STATIC_SIZES, AcousticInputs, AcousticNetwork
-from hwtts.training.prepared import Utterance
+from hwtts.training.preparation.prepared import Utterance
 from hwtts.vocoder.features import AcousticFeatures
 
 _PROBES = 128  # Random directions for each stream, shared among the sentences.

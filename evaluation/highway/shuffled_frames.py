@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from hwtts.models.acoustic import AcousticInputs
-from hwtts.training.examples import Examples, FrameBatch
+from hwtts.training.fitting.examples import Examples, FrameBatch
 
 
 class ShuffledFrames(Examples):

@@ -14,14 +14,14 @@ from hwtts.evaluation.highway.inputs import frames_of
 from hwtts.evaluation.highway.study_report import write_study_report
 from hwtts.evaluation.highway.systems import Design, System, hs
 from hwtts.evaluation.highway.trials import StudyFolder, Trial
-from hwtts.frontend.frame_features import FRAME_FEATURES
-from hwtts.frontend.phone_features import registry
+from hwtts.frontend.features.frame_features import FRAME_FEATURES
+from hwtts.frontend.features.phone_features import registry
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.progress import say
-from hwtts.training.hardware import claim_hardware
-from hwtts.training.options import PrepareOptions
-from hwtts.training.plan import Request, plan
-from hwtts.training.recipe import Recipe
+from hwtts.training.fitting.hardware import claim_hardware
+from hwtts.training.fitting.plan import Request, plan
+from hwtts.training.fitting.recipe import Recipe
+from hwtts.training.preparation.options import PrepareOptions
 
 _WITH_GATES = (System("hm1"), hs())
 _GATE_PHONE = "AA"

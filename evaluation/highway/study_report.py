@@ -8,11 +8,11 @@ from hwtts.evaluation.highway.claims import findings
 from hwtts.evaluation.highway.plots import draw_bias, draw_depth, draw_gates, draw_width
 from hwtts.evaluation.highway.systems import Design
 from hwtts.evaluation.highway.trials import ACOUSTIC_SCORES, Trial
-from hwtts.evaluation.objective_references import describe
+from hwtts.evaluation.objective.references import describe
 from hwtts.files import write_text
 from hwtts.tables import write_table
-from hwtts.training.plan import Job
-from hwtts.training.scores import SCORE_LABELS
+from hwtts.training.fitting.plan import Job
+from hwtts.training.fitting.scores import SCORE_LABELS
 
 REPORT_NAME = "report.md"
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hwtts.training.presets import PRESETS, Overrides, overridden
-from hwtts.training.recipe import Optimiser, Recipe
+from hwtts.training.fitting.presets import PRESETS, Overrides, overridden
+from hwtts.training.fitting.recipe import Optimiser, Recipe
 
 PAPER_WIDTH, PAPER_BLOCKS, PAPER_BIAS = 382, 7, -1.5
 BIASES = (PAPER_BIAS, 0.0, 1.5)

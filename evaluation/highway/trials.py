@@ -11,7 +11,7 @@ from hwtts.errors import HwttsError
 from hwtts.evaluation.highway.gates import GateHistogram
 from hwtts.evaluation.highway.systems import System
 from hwtts.files import check_writable, make_folder, read_text, write_text, writing
-from hwtts.training.scores import SCORE_LABELS, Sums, scores
+from hwtts.training.fitting.scores import SCORE_LABELS, Sums, scores
 
 FORMAT_VERSION = 1
 # The study trains no duration network.

@@ -3,9 +3,9 @@ import hashlib
 import numpy as np
 import pytest
 
-from hwtts.frontend.contexts import context_table, phone_sequence
-from hwtts.frontend.frame_features import FRAME_FEATURES, FrameEncoder
-from hwtts.frontend.phone_features import PhoneEncoder, registry
+from hwtts.frontend.features.contexts import context_table, phone_sequence
+from hwtts.frontend.features.frame_features import FRAME_FEATURES, FrameEncoder
+from hwtts.frontend.features.phone_features import PhoneEncoder, registry
 from hwtts.frontend.utterance import Word
 
 WORDS = (

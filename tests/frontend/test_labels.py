@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from hwtts.frontend.labels import hts_labels
+from hwtts.frontend.features.labels import hts_labels
 from hwtts.frontend.pipeline import Frontend
 from hwtts.frontend.utterance import Sentence
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from hwtts.models.acoustic import AcousticInputs, AcousticNetwork
 from hwtts.models.convolution import TimeConvolution
 from hwtts.models.mlpg import Mlpg, with_deltas
-from hwtts.training.recipe import DEFAULT
+from hwtts.training.fitting.recipe import DEFAULT
 
 
 def dense_mlpg(means, deviations):

@@ -6,18 +6,18 @@ import torch
 
 from hwtts import Voice
 from hwtts.errors import HwttsError
-from hwtts.frontend.frame_features import FRAME_FEATURES
-from hwtts.frontend.phone_features import registry
+from hwtts.frontend.features.frame_features import FRAME_FEATURES
+from hwtts.frontend.features.phone_features import registry
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.config import BlockConfig
 from hwtts.models.duration import DurationNetwork
 from hwtts.models.highway import HighwayBlock
-from hwtts.training.hardware import Hardware
-from hwtts.training.options import PrepareOptions
-from hwtts.training.plan import Request, plan
-from hwtts.training.prepare import prepare
-from hwtts.training.presets import PRESETS, Overrides, overridden
-from hwtts.training.train import train_voice
+from hwtts.training.fitting.hardware import Hardware
+from hwtts.training.fitting.plan import Request, plan
+from hwtts.training.fitting.presets import PRESETS, Overrides, overridden
+from hwtts.training.fitting.train import train_voice
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.prepare import prepare
 
 TEXT = "A mild wind blew."
 

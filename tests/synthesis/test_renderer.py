@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from hwtts.frontend.pipeline import Frontend
-from hwtts.synthesis.intonation import asks_yes_or_no
-from hwtts.synthesis.renderer import Renderer
-from hwtts.synthesis.timing import whole_frames
-from hwtts.synthesis.voice_file import read_voice
+from hwtts.synthesis.engine.intonation import asks_yes_or_no
+from hwtts.synthesis.engine.renderer import Renderer
+from hwtts.synthesis.engine.timing import whole_frames
+from hwtts.synthesis.voices.file import read_voice
 from hwtts.vocoder.world_libraries import pyworld
 
 

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from hwtts import Voice
+from hwtts.output.subtitles import sentence_cues
+from hwtts.synthesis.placement import timed_sentence
 from hwtts.synthesis.speech import Placement
-from hwtts.synthesis.subtitles import sentence_cues
 
 STORY = (
     '"Wait," said Dr. Lund (the vet), "it costs $9.50 - or 20% less on Fridays." '
@@ -107,7 +108,8 @@ def test_a_very_long_word_is_cut_into_lines(voice, tmp_path):
 
 def test_an_endless_number_is_shown_once(voice):
     speech = voice.speak("The key is " + "7" * 200 + ".", rate=4)
-    text = "".join(line for place in speech.placements for cue in sentence_cues(place) for line in cue.lines)
+    cues = [cue for place in speech.placements for cue in sentence_cues(timed_sentence(place).captions)]
+    text = "".join(line for cue in cues for line in cue.lines)
     assert text.count("7") + text.count("seven") == 200
 
 

@@ -106,7 +106,7 @@ def test_each_thread_renders_on_one_blas_thread_and_the_limit_is_lifted():
     script = """
 from concurrent.futures import ThreadPoolExecutor
 from threadpoolctl import threadpool_info
-from hwtts.synthesis.blas import one_blas_thread
+from hwtts.synthesis.engine.blas import one_blas_thread
 
 def count():
     return max((each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"), default=1)

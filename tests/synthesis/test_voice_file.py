@@ -8,9 +8,9 @@ import onnx
 import pytest
 
 from hwtts import HwttsError, Voice
-from hwtts.synthesis.voice_file import read_voice
+from hwtts.synthesis.voices.file import read_voice
 from hwtts.training.alignment.model import Aligner
-from hwtts.training.export import load_networks
+from hwtts.training.fitting.export import load_networks
 
 STORED = sorted(Path(__file__).with_name("stored").glob("format-*.voice"))
 

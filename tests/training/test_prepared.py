@@ -11,12 +11,18 @@ from hypothesis import strategies as st
 
 from hwtts.errors import HwttsError
 from hwtts.frontend.utterance import Word
-from hwtts.training import prepared
 from hwtts.training.alignment.segments import Alignment
-from hwtts.training.framing import fit_frames
-from hwtts.training.packing import FRAME, PackedFeatures
-from hwtts.training.prepared import FILE_NAME, PreparedCorpus, Utterance, is_prepared, write_prepared
-from hwtts.training.split import split
+from hwtts.training.preparation import prepared
+from hwtts.training.preparation.framing import fit_frames
+from hwtts.training.preparation.packing import FRAME, PackedFeatures
+from hwtts.training.preparation.prepared import (
+    FILE_NAME,
+    PreparedCorpus,
+    Utterance,
+    is_prepared,
+    write_prepared,
+)
+from hwtts.training.preparation.split import split
 from hwtts.vocoder.features import AcousticFeatures, AudioSettings
 
 WORDS = (
@@ -114,7 +120,7 @@ def test_a_later_format_is_refused(tmp_path, monkeypatch):
 
 
 def test_reading_needs_no_audio_library():
-    code = "import sys, hwtts.training.prepared, hwtts.training.split; print(*sys.modules)"
+    code = "import sys; from hwtts.training.preparation import prepared, split; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"soundfile", "pyworld", "pysptk"} & set(modules.split())
 

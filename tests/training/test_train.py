@@ -13,12 +13,12 @@ import soundfile
 import torch
 
 from hwtts import Voice
-from hwtts.frontend.frame_features import FrameEncoder
+from hwtts.frontend.features.frame_features import FrameEncoder
 from hwtts.models.acoustic import AcousticInputs
-from hwtts.synthesis.networks import Networks
-from hwtts.synthesis.voice_file import read_voice
-from hwtts.training.export import load_networks
-from hwtts.training.prepared import PreparedCorpus
+from hwtts.synthesis.engine.networks import Networks
+from hwtts.synthesis.voices.file import read_voice
+from hwtts.training.fitting.export import load_networks
+from hwtts.training.preparation.prepared import PreparedCorpus
 
 TEXTS = [
     f"The {thing} {action}."

@@ -13,7 +13,7 @@ import pytest
 import soundfile
 
 from hwtts import Voice
-from hwtts.synthesis.bundled import bundled_voices, find_voice
+from hwtts.synthesis.voices.bundled import bundled_voices, find_voice
 
 TEXT = "Rain is due. Take a coat."
 LINES = [f"Crate {n} was loaded on the barge before the tide turned." for n in range(70)]
@@ -214,7 +214,7 @@ def test_audio_is_never_printed_on_a_terminal(hwtts_path):
 def test_on_a_terminal_it_plays_and_draws_a_bar(tmp_path):
     """The script leaves miniaudio no sound system to try but one that plays to nowhere."""
     script = (
-        "import miniaudio, hwtts.synthesis.playback as playback, hwtts.tts_cli.main as cli;"
+        "import miniaudio, hwtts.output.playback as playback, hwtts.tts_cli.main as cli;"
         "playback.BACKENDS[:] = [miniaudio.Backend.NULL]; cli.main()"
     )
     (tmp_path / "a.txt").write_text("Hi." + "\n" * 30_000)

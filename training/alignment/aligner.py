@@ -8,7 +8,7 @@ from hwtts.training.alignment.graph import Graph, Indices
 from hwtts.training.alignment.mismatch import Misfit, measure_misfit
 from hwtts.training.alignment.model import Aligner
 from hwtts.training.alignment.viterbi import batches, best_paths
-from hwtts.training.parallel import parallel_map
+from hwtts.training.preparation.parallel import parallel_map
 from hwtts.vocoder.features import Floats
 
 __all__ = ["Aligner", "Path", "Speech", "find_paths"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from hwtts.frontend.contexts import phone_sequence
+from hwtts.frontend.features.contexts import phone_sequence
 from hwtts.frontend.phones import STATES_PER_PHONE
 from hwtts.frontend.utterance import Word
 from hwtts.training.alignment.cepstra import FRAME_PERIOD_S

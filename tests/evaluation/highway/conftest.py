@@ -3,10 +3,10 @@
 import pytest
 
 from hwtts.training.command import train
-from hwtts.training.options import PrepareOptions
-from hwtts.training.plan import Request
-from hwtts.training.prepare import prepare
-from hwtts.training.presets import Overrides
+from hwtts.training.fitting.plan import Request
+from hwtts.training.fitting.presets import Overrides
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.prepare import prepare
 
 TEXTS = [
     f"The {who} {action}."

@@ -10,8 +10,8 @@ from hwtts.evaluation.highway.inputs import sentence_inputs
 from hwtts.evaluation.highway.inspection import inspect_gates, inspect_sensitivity
 from hwtts.evaluation.highway.plots import draw_sensitivity
 from hwtts.evaluation.highway.sensitivity import format_sensitivities, group_of, sensitivities
-from hwtts.frontend.frame_features import FRAME_FEATURES
-from hwtts.frontend.phone_features import registry
+from hwtts.frontend.features.frame_features import FRAME_FEATURES
+from hwtts.frontend.features.phone_features import registry
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.config import NetworkConfig, StackConfig
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from hwtts.errors import HwttsError
-from hwtts.evaluation.objective import bootstrap, evaluate, format_evaluations, intervals
-from hwtts.evaluation.objective_choice import choose
+from hwtts.evaluation.objective.choice import choose
+from hwtts.evaluation.objective.comparison import bootstrap, evaluate, format_evaluations, intervals
 from hwtts.frontend.utterance import Word
-from hwtts.training.exposure import Exposure
-from hwtts.training.options import PrepareOptions
-from hwtts.training.prepared import Utterance
-from hwtts.training.scores import SCORE_LABELS, scores, sentence_sums
+from hwtts.training.fitting.scores import SCORE_LABELS, scores, sentence_sums
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.prepared import Utterance
+from hwtts.training.seen_sentences import Exposure
 from hwtts.vocoder.features import AcousticFeatures
 
 
@@ -94,7 +94,9 @@ def test_the_fairest_sentences_are_chosen(exposures, expected):
 def test_voices_of_other_settings_are_scored_at_their_own_with_a_note(corpus, prepared, voice, monkeypatch):
     settings = replace(voice.description.audio, alpha=0.58)
     other = replace(voice, description=replace(voice.description, audio=settings))
-    monkeypatch.setattr("hwtts.evaluation.objective.read_voice", {"ours": voice, "other": other}.get)
+    monkeypatch.setattr(
+        "hwtts.evaluation.objective.comparison.read_voice", {"ours": voice, "other": other}.get
+    )
     ours, theirs = evaluate(corpus, ["ours", "other"])
     assert ours.sentences == theirs.sentences
     assert theirs.scores["mcd_db"] > ours.scores["mcd_db"]

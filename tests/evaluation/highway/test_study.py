@@ -12,14 +12,14 @@ from hwtts.evaluation.highway.claims import findings
 from hwtts.evaluation.highway.shuffled_frames import ShuffledFrames
 from hwtts.evaluation.highway.systems import Design, hs
 from hwtts.evaluation.highway.trials import Trial
-from hwtts.training import presets
-from hwtts.training.examples import Examples, measure
-from hwtts.training.export import load_networks
-from hwtts.training.hardware import Hardware
-from hwtts.training.objectives import AcousticObjective
-from hwtts.training.options import PrepareOptions
-from hwtts.training.scores import scores
-from hwtts.training.split import split
+from hwtts.training.fitting import presets
+from hwtts.training.fitting.examples import Examples, measure
+from hwtts.training.fitting.export import load_networks
+from hwtts.training.fitting.hardware import Hardware
+from hwtts.training.fitting.objectives import AcousticObjective
+from hwtts.training.fitting.scores import scores
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.split import split
 
 CPU = torch.device("cpu")
 QUICK = Design(depths=(1, 2), widths=(8,), seeds=1, epochs=2, frame_share=0.1)

@@ -1,0 +1,1 @@
+"""How close voices come to their speaker's recordings."""

@@ -1,0 +1,189 @@
+"""The natural speech that voices are measured against: the same sentences, at each voice's own settings."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from hwtts.errors import HwttsError, require_extra
+from hwtts.evaluation.objective.choice import choose
+from hwtts.frontend.pipeline import Frontend
+from hwtts.progress import progress, say
+from hwtts.synthesis.voices.file import VoiceFile
+from hwtts.training.alignment.aligner import Aligner, find_paths
+from hwtts.training.alignment.cepstra import Speaker
+from hwtts.training.alignment.mismatch import WRONG, suspicion
+from hwtts.training.alignment.segments import Alignment
+from hwtts.training.corpus.audio import load_recording
+from hwtts.training.corpus.clips import Corpus, Problem
+from hwtts.training.corpus.reader import read_corpus
+from hwtts.training.preparation.analysis_cache import cached_analysis
+from hwtts.training.preparation.framing import fit_frames
+from hwtts.training.preparation.loading import CORRECT_IT, HeardClip, hear
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.parallel import parallel_map
+from hwtts.training.preparation.prepared import PreparedCorpus, Utterance, is_prepared
+from hwtts.training.preparation.split import split
+from hwtts.training.preparation.survey import enough_speech
+from hwtts.training.seen_sentences import Exposure
+from hwtts.vocoder.features import AcousticFeatures, AudioSettings, Floats
+
+_PITCH_CLIPS = 8
+_SAME_SPEAKER_SEMITONES = 4
+
+
+class Sentence(NamedTuple):
+    utterance: Utterance
+    natural: AcousticFeatures
+
+
+@dataclass(frozen=True, eq=False)
+class References:
+    sentences: Sequence[Sentence]  # Never empty.
+    exposure: Exposure
+
+    @property
+    def ids(self) -> list[str]:
+        return [sentence.utterance.id for sentence in self.sentences]
+
+
+def load_references(path: Path, voices: Sequence[VoiceFile], options: PrepareOptions) -> list[References]:
+    """One for each voice, from a corpus or a prepared folder. `options.test` asks for the last so many."""
+    if is_prepared(path):
+        if options.speaker or options.lexicon:
+            raise HwttsError(
+                f"{path}: it is prepared already. Give --speaker and --lexicon to hwtts prepare."
+            )
+        return _from_prepared(PreparedCorpus.open(path), voices, options.test)
+    corpus = read_corpus(path, speaker=options.speaker)
+    require_extra("world", "Analysing a corpus")
+    with threadpool_limits(1):
+        return _from_recordings(corpus, voices, options)
+
+
+def describe(settings: AudioSettings) -> str:
+    return f"{settings.sample_rate} Hz, alpha {settings.alpha:g}, {settings.frame_period_ms:g} ms frames"
+
+
+def _from_prepared(corpus: PreparedCorpus, voices: Sequence[VoiceFile], last: int | None) -> list[References]:
+    for voice in voices:
+        if voice.description.audio != corpus.settings:
+            raise HwttsError(
+                f"{corpus.folder}: it has {describe(corpus.settings)}, but {voice.path.name} needs "
+                f"{describe(voice.description.audio)}. Give the corpus itself."
+            )
+    exposures = [Exposure.of(voice, corpus.utterances) for voice in voices]
+    indices = {utterance.id: index for index, utterance in enumerate(corpus.utterances)}
+    chosen = [indices[id_] for id_ in choose(list(indices), exposures, last)]
+    sentences = [Sentence(corpus.utterances[index], corpus.features(index)) for index in chosen]
+    return [References(sentences, exposure) for exposure in exposures]
+
+
+def _from_recordings(
+    corpus: Corpus, voices: Sequence[VoiceFile], options: PrepareOptions
+) -> list[References]:
+    exposures = [Exposure.of(voice, corpus.clips) for voice in voices]
+    chosen = choose([clip.id for clip in corpus.clips], exposures, options.test)
+    problems: dict[str, Problem] = {}
+    heard = {
+        rate: _hear_all(corpus, rate, options, problems)
+        for rate in {voice.description.audio.sample_rate for voice in voices}
+    }
+    usable = [id_ for id_ in chosen if id_ not in problems]
+    alignments = [
+        _align(voice, heard[voice.description.audio.sample_rate], usable, exposure, problems)
+        for voice, exposure in zip(voices, exposures, strict=True)
+    ]
+    for id_ in chosen:
+        if id_ in problems:
+            say(f"Skipped {problems[id_]}")
+    if not (usable := [id_ for id_ in chosen if id_ not in problems]):
+        raise HwttsError(
+            f"{corpus.root}: none of the clips to score is usable. For one, {problems[chosen[0]]}"
+        )
+    return [
+        References(_analyse(voice, [aligned[id_] for id_ in usable], options), exposure)
+        for voice, aligned, exposure in zip(voices, alignments, exposures, strict=True)
+    ]
+
+
+def _hear_all(
+    corpus: Corpus, sample_rate: int, options: PrepareOptions, problems: dict[str, Problem]
+) -> list[HeardClip]:
+    """All, and not only those to score: the aligner hears a clip against the speaker's average."""
+    frontend = Frontend(options.lexicon)
+    work = parallel_map(lambda clip: hear(clip, frontend, sample_rate, options.max_seconds), corpus.clips)
+    results = list(progress(work, "Reading", len(corpus.clips), "clips"))
+    problems |= {
+        c.id: each for c, each in zip(corpus.clips, results, strict=True) if isinstance(each, Problem)
+    }
+    return [result for result in results if isinstance(result, HeardClip)]
+
+
+def _align(
+    voice: VoiceFile,
+    heard: Sequence[HeardClip],
+    ids: Sequence[str],
+    exposure: Exposure,
+    problems: dict[str, Problem],
+) -> dict[str, tuple[HeardClip, Alignment]]:
+    wanted = set(ids)
+    if not (clips := [clip for clip in heard if clip.clip.id in wanted]):
+        return {}
+    aligner = Aligner.from_arrays(voice.aligner_arrays)
+    paths = find_paths(aligner, [clip.speech for clip in clips], _speaker(heard, exposure))
+    levels = suspicion([path.misfit for path in paths], list(range(len(paths))))
+    for clip, level in zip(clips, levels, strict=True):
+        if level > WRONG and clip.clip.id not in exposure.test:  # Its own test set passed in training.
+            reason = f"its transcript ({clip.clip.source}) does not match the audio"
+            problems[clip.clip.id] = Problem(str(clip.clip.audio), reason, CORRECT_IT)
+    return {
+        clip.clip.id: (clip, Alignment.of(clip.speech.graph, path.nodes))
+        for clip, path in zip(clips, paths, strict=True)
+    }
+
+
+def _speaker(heard: Sequence[HeardClip], exposure: Exposure) -> Speaker:
+    """From the clips that training took it from, so that the alignment is the one that training scored."""
+    try:
+        train = split(heard, len(exposure.test), len(exposure.validation)).train
+    except HwttsError:
+        train = tuple(range(len(heard)))
+    return Speaker.of([heard[index].speech.cepstra for index in enough_speech(heard, train)])
+
+
+def _analyse(
+    voice: VoiceFile, clips: Sequence[tuple[HeardClip, Alignment]], options: PrepareOptions
+) -> list[Sentence]:
+    settings = voice.description.audio
+
+    def samples(heard: HeardClip) -> Floats:
+        recording = load_recording(heard.clip, settings.sample_rate, max_seconds=options.max_seconds)
+        if isinstance(recording, Problem):
+            raise HwttsError(str(recording))
+        return recording.samples
+
+    pitch_range = _pitch_range(voice, [samples(heard) for heard, _ in clips[:_PITCH_CLIPS]])
+
+    def analyse(clip: tuple[HeardClip, Alignment]) -> Sentence:
+        heard, alignment = clip
+        packed = cached_analysis(samples(heard), settings, pitch_range)
+        state_frames, packed = fit_frames(alignment, packed, settings.frame_period_s)
+        return Sentence(Utterance(heard.clip.id, heard.text, alignment.words, state_frames), packed.unpack())
+
+    return list(progress(parallel_map(analyse, clips), "Analysing", len(clips), "clips"))
+
+
+def _pitch_range(voice: VoiceFile, recordings: list[Floats]) -> tuple[float, float]:
+    """The voice's own, as in training, unless it would mistrack this speaker."""
+    from hwtts.vocoder.analysis import find_pitch_range
+
+    found = find_pitch_range(recordings, voice.description.audio.sample_rate)
+    floor_hz, ceiling_hz = voice.provenance["pitch_range_hz"]
+    if abs(6 * math.log2(math.prod(found) / (floor_hz * ceiling_hz))) <= _SAME_SPEAKER_SEMITONES:
+        return floor_hz, ceiling_hz
+    say(f"The pitch of these recordings is far from {voice.path.name}'s. Is this another speaker?")
+    return found.floor_hz, found.ceiling_hz

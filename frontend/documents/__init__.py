@@ -1,0 +1,1 @@
+"""Markup, understood once."""

@@ -1,0 +1,1 @@
+"""Pronounced words to the inputs of the networks."""

@@ -1,0 +1,1 @@
+"""Samples and timed words to files, pipes and the sound card."""

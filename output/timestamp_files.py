@@ -1,0 +1,101 @@
+"""Timestamps as JSON, SubRip or WebVTT, written sentence by sentence."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hwtts.errors import HwttsError
+from hwtts.files import replacing, writing
+from hwtts.output.subtitles import Cue, sentence_cues
+from hwtts.output.timestamps import TimedSentence, TimedWord
+
+# A cue stays up into the silence after it, so that a short one can be read.
+_LINGER_S = 0.5
+# SubRip has no escapes. An invisible joiner keeps players from seeing a tag, a style or a time line.
+_SUBRIP_MARKUP = re.compile(r"<(?=\S)|\{(?=\S)|--(?=>)|\\(?=[Nnh])|&(?=#?\w+;)")
+
+
+class _Json:
+    def __init__(self) -> None:
+        self._separator = "[\n"
+
+    def add(self, sentence: TimedSentence) -> str:
+        entries = [
+            TimedWord("", mark.time, mark.time, mark.offset, mark.offset, "", ())._asdict()
+            | {"mark": mark.name}
+            for mark in sentence.marks
+        ]
+        entries += [_word_entry(word) for word in sentence.words]
+        text = ""
+        for entry in sorted(entries, key=lambda entry: entry["start"]):
+            text += self._separator + json.dumps(entry, ensure_ascii=False)
+            self._separator = ",\n"
+        return text
+
+    def finish(self) -> str:
+        return "\n]\n" if self._separator == ",\n" else "[]\n"
+
+
+class _Subtitles:
+    """Holds each cue back until the next one shows how long it may stay."""
+
+    def __init__(self, is_vtt: bool) -> None:
+        self._is_vtt = is_vtt
+        self._heading = "WEBVTT\n\n" if is_vtt else ""
+        self._held: Cue | None = None
+        self._n_cues = 0
+        self._audio_end_s = 0.0
+
+    def add(self, sentence: TimedSentence) -> str:
+        self._audio_end_s = sentence.end
+        text = ""
+        for cue in sentence_cues(sentence.captions):
+            text += self._release(cue.start)
+            self._held = cue
+        return text
+
+    def finish(self) -> str:
+        return self._release(self._audio_end_s)
+
+    def _release(self, latest_end_s: float) -> str:
+        heading, self._heading = self._heading, ""
+        if self._held is None:
+            return heading
+        self._n_cues += 1
+        lines, start, end = self._held
+        text = "\n".join(lines)
+        text = html.escape(text, quote=False) if self._is_vtt else _SUBRIP_MARKUP.sub("\\g<0>\u2060", text)
+        times = f"{self._clock(start)} --> {self._clock(min(end + _LINGER_S, latest_end_s))}"
+        return f"{heading}{self._n_cues}\n{times}\n{text}\n\n"
+
+    def _clock(self, seconds: float) -> str:
+        minutes, ms = divmod(int(seconds * 1000 + 1e-3), 60_000)
+        point = "." if self._is_vtt else ","
+        return f"{minutes // 60:02}:{minutes % 60:02}:{ms // 1000:02}{point}{ms % 1000:03}"
+
+
+@contextmanager
+def timestamp_output(path: Path) -> Iterator[Callable[[TimedSentence], None]]:
+    """A function that takes each sentence. The file is replaced only if the block ends without an error."""
+    extension = path.suffix.lower()
+    if extension not in (".json", ".srt", ".vtt"):
+        raise HwttsError(
+            f"{path}: cannot tell how to write the timestamps. End the name in .json, .srt or .vtt."
+        )
+    layout = _Json() if extension == ".json" else _Subtitles(extension == ".vtt")
+    with replacing(path) as file:
+
+        def write(sentence: TimedSentence) -> None:
+            with writing(path):  # Or the audio file, which is open too, would get the blame.
+                file.write(layout.add(sentence).encode(errors="replace"))
+
+        yield write
+        file.write(layout.finish().encode(errors="replace"))
+
+
+def _word_entry(word: TimedWord) -> dict[str, Any]:
+    return word._asdict() | {"phones": [phone._asdict() for phone in word.phones]}

@@ -1,0 +1,43 @@
+"""When each written word, each phone and each SSML mark is heard. Times are in seconds."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class TimedPhone(NamedTuple):
+    phone: str  # ARPAbet, with a stress digit on a vowel.
+    start: float
+    end: float
+
+
+class TimedWord(NamedTuple):
+    """One word as written. "$9" is one, and is spoken as "nine dollars"."""
+
+    text: str  # The input from char_start to char_end.
+    start: float
+    end: float
+    char_start: int
+    char_end: int
+    spoken: str
+    phones: tuple[TimedPhone, ...]
+
+
+class TimedMark(NamedTuple):
+    name: str
+    time: float
+    offset: int  # In characters.
+
+
+class Caption(NamedTuple):
+    """A word as a subtitle shows it."""
+
+    text: str  # With its punctuation, and the space that follows it, if any.
+    start: float
+    end: float
+
+
+class TimedSentence(NamedTuple):
+    words: list[TimedWord]
+    marks: list[TimedMark]
+    captions: Iterable[Caption]
+    end: float  # Of its audio, with the silence after the last word.

@@ -1,0 +1,1 @@
+"""One audio file for each row of a file."""

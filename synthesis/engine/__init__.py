@@ -1,0 +1,1 @@
+"""One sentence's words to its samples."""

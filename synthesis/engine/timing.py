@@ -1,0 +1,89 @@
+"""How long each phone lasts: for the network, and then in the audio.
+
+The acoustic network always sees the speaker's own pace, the only one that it has learned. Another rate
+is reached by reading its frames faster or slower, which leaves the pitch alone.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwtts.frontend.features.contexts import phone_sequence
+from hwtts.frontend.utterance import Prosody, Word
+from hwtts.vocoder.features import Floats
+
+# Room for the first sound's onset and the last one's decay.
+LEAD_S, TAIL_S = 0.06, 0.12
+
+# A corpus has too few pauses after each mark to learn their lengths from.
+_PAUSE_S = {"": 0.12, ",": 0.2, "(": 0.2, ")": 0.2, "-": 0.25, ":": 0.3, ";": 0.3, "...": 0.4}
+_LONGEST_PAUSE_S = 0.4
+_PAUSE_EDGE_S = 0.05
+_LENGTHENING_PER_EMPHASIS = 1.18
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    phones: list[str]
+    word_starts: list[int]  # Each word's first phone.
+    pauses: list[int]
+    state_frames: NDArray[np.int64]  # (n_phones, 3), as the network sees them.
+    phone_edges: NDArray[np.int64]  # (n_phones + 1,) in the network's frames.
+    spoken_edges: NDArray[np.float64] | None  # The same in the audio's frames, where they differ.
+
+    def frame_positions(self) -> NDArray[np.float64] | None:
+        """Where each frame of the audio lies among the network's."""
+        if self.spoken_edges is None:
+            return None
+        centres = np.arange(0.5, max(self.spoken_edges[-1], 1))
+        return np.maximum(np.interp(centres, self.spoken_edges, self.phone_edges) - 0.5, 0)
+
+
+def plan_timing(words: Sequence[Word], state_s: Floats, frame_period_s: float, rate: float = 1.0) -> Timing:
+    phones, word_starts = phone_sequence(words)
+    pause_s = {0: LEAD_S, len(phones) - 1: TAIL_S}
+    breaks_s = {}
+    for word, next_start in zip(words, word_starts[1:], strict=False):
+        if word.pause:
+            pause_s[next_start - 1] = _PAUSE_S.get(word.punctuation, _LONGEST_PAUSE_S)
+            if word.break_s is not None:
+                breaks_s[next_start - 1] = word.break_s
+    state_s = state_s.copy()
+    for index, seconds in pause_s.items():
+        edge_s = min(_PAUSE_EDGE_S, seconds / 3)
+        state_s[index] = edge_s, seconds - 2 * edge_s, edge_s
+    state_frames = whole_frames(state_s / frame_period_s)
+    phone_frames = state_frames.sum(axis=1)
+    phone_edges = np.concatenate([[0], np.cumsum(phone_frames)])
+
+    spoken_edges = None
+    if rate != 1 or breaks_s or has_prosody(words):
+        word_rates = [word.prosody.rate / _LENGTHENING_PER_EMPHASIS**word.prosody.emphasis for word in words]
+        spoken = phone_frames / (rate * for_each_phone(word_rates, word_starts, len(phones)))
+        for index, seconds in breaks_s.items():
+            spoken[index] = max(seconds / frame_period_s, 1e-3)
+        spoken_edges = np.concatenate([[0], np.cumsum(spoken)])
+    return Timing(phones, word_starts, list(pause_s), state_frames, phone_edges, spoken_edges)
+
+
+def whole_frames(frames: Floats) -> NDArray[np.int64]:
+    """At least one frame a state. Rounding the running total keeps the errors from adding up."""
+    ends = (np.cumsum(np.maximum(frames, 1), dtype=np.float64) + 0.5).astype(np.int64)
+    ends[1:] -= ends[:-1].copy()
+    return ends.reshape(frames.shape)
+
+
+def has_prosody(words: Sequence[Word]) -> bool:
+    return any(word.prosody != _PLAIN for word in words)
+
+
+def for_each_phone(
+    word_values: Sequence[float], word_starts: list[int], n_phones: int
+) -> NDArray[np.float64]:
+    """A pause takes the value of the word before it, and the first pause that of the first word."""
+    return np.repeat(word_values, np.diff([0, *word_starts[1:], n_phones]))
+
+
+_PLAIN = Prosody()

@@ -1,0 +1,1 @@
+"""The voice file, and the voices that come with the package."""

@@ -1,0 +1,23 @@
+"""The voices that come with the package."""
+
+from pathlib import Path
+
+from hwtts.errors import HwttsError
+
+DEFAULT_VOICE = "slt"
+_FOLDER = Path(__file__).parent
+
+
+def bundled_voices() -> dict[str, Path]:
+    paths = sorted(_FOLDER.glob("*.voice"), key=lambda path: (path.stem != DEFAULT_VOICE, path.stem))
+    return {path.stem: path for path in paths}
+
+
+def find_voice(name_or_path: str | Path) -> Path:
+    bundled = bundled_voices()
+    path = bundled.get(str(name_or_path).lower(), Path(name_or_path))
+    if not path.is_file():
+        raise HwttsError(
+            f"{name_or_path}: no such voice. Give the path of a .voice file, or one of: {', '.join(bundled)}."
+        )
+    return path

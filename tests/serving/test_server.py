@@ -1,0 +1,141 @@
+import base64
+import http.client
+import io
+import json
+import re
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import openai
+import pytest
+import soundfile
+
+from hwtts import Voice
+from hwtts.synthesis.voices.bundled import find_voice
+
+TEXT = "Your order has shipped. It arrives on Monday."
+
+
+@pytest.fixture(scope="module")
+def port(hwtts_path):
+    command = [hwtts_path, "serve", "--port", "0", "--voice", "slt"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield int(re.search(r"http://127\.0\.0\.1:(\d+)/v1", server.stderr.readline())[1])
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Traceback" not in server.stderr.read()
+
+
+@pytest.fixture(scope="module")
+def client(port):
+    direct = openai.DefaultHttpxClient(trust_env=False)
+    with openai.OpenAI(
+        base_url=f"http://127.0.0.1:{port}/v1", api_key="none", http_client=direct, max_retries=0
+    ) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def voice():
+    return Voice.load()
+
+
+def create(client, **fields):
+    return client.audio.speech.create(**{"model": "tts-1", "voice": "alloy", "input": TEXT, **fields})
+
+
+def post(port, body):
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+    connection.request("POST", "/v1/audio/speech", body)
+    with connection.getresponse() as response:
+        answer = response.status, response.read()
+    connection.close()
+    return answer
+
+
+@pytest.mark.parametrize("name", ["wav", "flac"])
+def test_lossless_formats_hold_the_same_samples(client, voice, name):
+    data = create(client, response_format=name, speed=1.5, voice={"id": "SLT"}).content
+    assert np.array_equal(soundfile.read(io.BytesIO(data), dtype="int16")[0], voice.speak(TEXT, rate=1.5).pcm)
+
+
+def test_pcm_is_24_khz(client, voice):
+    assert create(client, response_format="pcm").content == voice.speak(TEXT, sample_rate=24000).pcm.tobytes()
+
+
+@pytest.mark.parametrize(("fields", "kind"), [({}, "MPEG_LAYER_III"), ({"response_format": "opus"}, "OPUS")])
+def test_lossy_formats_with_mp3_the_default(client, voice, fields, kind):
+    with soundfile.SoundFile(io.BytesIO(create(client, **fields).content)) as file:
+        assert file.subtype == kind
+        assert len(file.read()) / file.samplerate == pytest.approx(voice.speak(TEXT).duration, abs=0.2)
+
+
+def test_the_slowest_speed_that_clients_may_ask_for(client):
+    plain, slow = (len(create(client, response_format="pcm", speed=speed).content) for speed in (1, 0.25))
+    assert slow == pytest.approx(4 * plain, rel=0.02)
+
+
+def test_events_carry_a_sentence_each(client, voice):
+    response = create(client, response_format="pcm", stream_format="sse")
+    *deltas, done = (json.loads(event.removeprefix("data: ")) for event in response.text.split("\n\n")[:-1])
+    assert done["type"] == "speech.audio.done"
+    wanted = [chunk.pcm.tobytes() for chunk in voice.stream(TEXT, sample_rate=24000)]
+    assert [base64.b64decode(delta["audio"]) for delta in deltas] == wanted
+
+
+def test_audio_is_streamed_and_a_client_may_leave(client):
+    fields = {"model": "tts-1", "voice": "nova", "input": TEXT * 80, "response_format": "wav"}
+    with client.audio.speech.with_streaming_response.create(**fields) as response:
+        assert response.headers["transfer-encoding"] == "chunked"
+        assert next(response.iter_bytes(4)) == b"RIFF"
+    assert create(client).content
+
+
+def test_twenty_clients_at_once(client, voice):
+    texts = [f"Caller {n} is next. Please hold the line." for n in range(20)]
+    with ThreadPoolExecutor(20) as threads:
+        answers = list(
+            threads.map(lambda text: create(client, input=text, response_format="wav").content, texts)
+        )
+    assert [answer[44:] for answer in answers] == [voice.speak(text).pcm.tobytes() for text in texts]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"voice": "bdl"}, {"voice": str(find_voice("slt"))}, {"voice": 3}, {"input": ""}, {"input": "?!"},
+     {"input": "a " * 2049}, {"input": ["a"]}, {"speed": 5}, {"speed": "2"}, {"response_format": "aac"}],
+)  # fmt: skip
+def test_bad_requests_name_their_field(client, fields):
+    with pytest.raises(openai.BadRequestError) as refusal:
+        create(client, **fields)
+    assert refusal.value.param in fields
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        (b"{", 400),
+        (b"[]", 400),
+        (b"\xff", 400),
+        (b"[" * 50_000, 400),
+        (b" " * 120_000, 413),
+        ([b" " * 60_000] * 2, 413),
+    ],
+    ids=range(6),
+)
+def test_bad_bodies(port, body, status):
+    found, answer = post(port, body)
+    assert found == status
+    assert json.loads(answer)["error"]["message"]
+
+
+def test_models_and_voices_are_listed(client):
+    assert [model.id for model in client.models.list()] == ["hwtts"]
+    assert client.get("/audio/voices", cast_to=object) == {"voices": ["slt"]}
+
+
+def test_a_port_in_use_is_named(port, refusal):
+    assert f"cannot listen on 127.0.0.1:{port}" in refusal("serve", "--port", port, "--voice", "slt")

@@ -1,0 +1,1 @@
+"""A prepared corpus to trained networks."""

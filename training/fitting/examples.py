@@ -1,0 +1,147 @@
+"""Prepared sentences as tensors on the training device, and padded batches of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hwtts.frontend.features.contexts import context_table
+from hwtts.frontend.features.frame_features import FrameEncoder
+from hwtts.frontend.features.phone_features import PhoneEncoder
+from hwtts.frontend.phones import PAUSE
+from hwtts.models.acoustic import N_STATICS, AcousticInputs
+from hwtts.models.mlpg import with_deltas
+from hwtts.training.preparation.prepared import PreparedCorpus
+
+# Lengths are blurred by this much before sorting, so that batches differ between epochs but pad little.
+_LENGTH_JITTER = 0.08
+# Few distinct shapes let the convolution and matrix libraries reuse their plans.
+_PAD_TO_FRAMES, _PAD_TO_PHONES = 16, 8
+_LEAST_DEVIATION = 1e-3
+
+
+class Statistics(NamedTuple):
+    mean: Tensor  # (86,)
+    deviations: Tensor  # (3, 86) of statics, deltas and delta-deltas
+
+
+class PhoneBatch(NamedTuple):
+    features: Tensor  # (batch, n_phones, n_features)
+    mask: Tensor  # (batch, n_phones, 1)
+    state_seconds: Tensor  # (batch, n_phones, 3)
+    is_speech: Tensor  # (batch, n_phones, 1), zero on pauses and padding
+
+
+class FrameBatch(NamedTuple):
+    inputs: AcousticInputs
+    statics: Tensor  # (batch, n_frames, 86), normalised
+    voicing: Tensor  # (batch, n_frames, 1)
+
+
+def measure(corpus: PreparedCorpus, indices: Sequence[int]) -> Statistics:
+    total, squares = torch.zeros(2, 3, N_STATICS, dtype=torch.float64)
+    n_frames = 0
+    for index in indices:
+        frames = with_deltas(torch.from_numpy(corpus.features(index).statics)[None].double())[0]
+        total += frames.sum(dim=0)
+        squares += frames.square().sum(dim=0)
+        n_frames += len(frames)
+    mean = total / n_frames
+    deviations = (squares / n_frames - mean**2).clamp(min=_LEAST_DEVIATION**2).sqrt()
+    return Statistics(mean[0].float(), deviations.float())
+
+
+class Examples:
+    """Sentences end to end in half precision: about 100 MB for an hour at 10 ms frames."""
+
+    def __init__(
+        self,
+        corpus: PreparedCorpus,
+        indices: Sequence[int],
+        feature_names: tuple[Sequence[str], Sequence[str]],
+        statistics: Statistics,
+        device: torch.device,
+    ) -> None:
+        period_s = corpus.settings.frame_period_s
+        phone_names, frame_names = feature_names
+        phone_encoder, frame_encoder = PhoneEncoder(phone_names), FrameEncoder(frame_names, period_s)
+        utterances = [corpus.utterances[index] for index in indices]
+        self._phone_edges = np.cumsum([0, *(len(utterance.state_frames) for utterance in utterances)])
+        self._frame_edges = np.cumsum([0, *(utterance.n_frames for utterance in utterances)])
+        n_phones, self.n_frames = int(self._phone_edges[-1]), int(self._frame_edges[-1])
+
+        phone_features = np.empty((n_phones, len(phone_names)), np.float16)
+        frame_features = np.empty((self.n_frames, len(frame_names)), np.float16)
+        frame_phones = np.empty(self.n_frames, np.int32)
+        targets = np.empty((self.n_frames, N_STATICS + 1), np.float16)
+        mean, deviation = statistics.mean.numpy(), statistics.deviations[0].numpy()
+        for row, (index, utterance) in enumerate(zip(indices, utterances, strict=True)):
+            phones, frames = (
+                slice(*self._phone_edges[row : row + 2]),
+                slice(*self._frame_edges[row : row + 2]),
+            )
+            phone_features[phones] = phone_encoder.encode(context_table(utterance.words))
+            frame_phones[frames], frame_features[frames] = frame_encoder.encode(utterance.state_frames)
+            acoustics = corpus.features(index)
+            targets[frames, :-1], targets[frames, -1] = (
+                (acoustics.statics - mean) / deviation,
+                acoustics.voicing,
+            )
+
+        state_seconds = np.concatenate([utterance.state_frames for utterance in utterances]) * period_s
+        is_speech = np.array([[phone != PAUSE] for utterance in utterances for phone in utterance.phones])
+        self._device = device
+        self.phone_features = torch.from_numpy(phone_features).to(device)
+        self._frame_features = torch.from_numpy(frame_features).to(device)
+        self._frame_phones = torch.from_numpy(frame_phones).to(device)
+        self._targets = torch.from_numpy(targets).to(device)
+        self._state_seconds = torch.from_numpy(state_seconds).to(device, torch.float32)
+        self._is_speech = torch.from_numpy(is_speech).to(device)
+
+    def __len__(self) -> int:
+        return len(self._frame_edges) - 1
+
+    def silence_unseen_inputs(self, projection: torch.nn.Linear) -> None:
+        """An input that is never on here would keep its random weights, and disturb speech when it is."""
+        projection.weight.data *= self.phone_features.amax(dim=0).cpu() > 0
+
+    def batches(self, size: int, rng: np.random.Generator | None = None) -> Iterator[list[int]]:
+        """The rows of each batch: sentences of like length, shuffled if there is a generator."""
+        lengths = np.log(np.diff(self._frame_edges))
+        order = np.argsort(lengths + (rng.normal(0, _LENGTH_JITTER, len(self)) if rng else 0), kind="stable")
+        starts = np.arange(0, len(self), size)
+        for start in rng.permutation(starts) if rng else starts:
+            yield order[start : start + size].tolist()
+
+    def phone_batch(self, rows: list[int]) -> PhoneBatch:
+        phones, mask = self._spread(self._phone_edges, rows, _PAD_TO_PHONES)
+        features = _take(self.phone_features, phones).float()
+        return PhoneBatch(features, mask, self._state_seconds[phones], self._is_speech[phones] * mask)
+
+    def frame_batch(self, rows: list[int]) -> FrameBatch:
+        phones, phone_mask = self._spread(self._phone_edges, rows, _PAD_TO_PHONES)
+        frames, frame_mask = self._spread(self._frame_edges, rows, _PAD_TO_FRAMES)
+        first_phones = torch.arange(len(rows), device=self._device)[:, None] * phones.shape[1]
+        inputs = AcousticInputs(
+            _take(self.phone_features, phones).float(),
+            _take(self._frame_features, frames).float(),
+            self._frame_phones[frames] + first_phones,
+            phone_mask,
+            frame_mask,
+        )
+        targets = _take(self._targets, frames).float()
+        return FrameBatch(inputs, targets[..., :-1], targets[..., -1:])
+
+    def _spread(self, edges: np.ndarray, rows: list[int], multiple: int) -> tuple[Tensor, Tensor]:
+        """(batch, time) indices, with the last repeated as padding, and the (batch, time, 1) mask."""
+        starts, lengths = edges[rows], edges[np.add(rows, 1)] - edges[rows]
+        steps = np.arange(-(-lengths.max() // multiple) * multiple)
+        indices = torch.from_numpy(starts[:, None] + np.minimum(steps, lengths[:, None] - 1))
+        mask = torch.from_numpy(steps < lengths[:, None])[..., None].float()
+        return indices.to(self._device, non_blocking=True), mask.to(self._device, non_blocking=True)
+
+
+def _take(table: Tensor, indices: Tensor) -> Tensor:
+    return table.index_select(0, indices.flatten()).unflatten(0, indices.shape)

@@ -1,0 +1,105 @@
+"""Deciding what to train from: a corpus or prepared features, from scratch or from a voice."""
+
+import math
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from hwtts.errors import HwttsError
+from hwtts.synthesis.voices.bundled import bundled_voices
+from hwtts.synthesis.voices.file import VoiceFile, read_voice
+from hwtts.training.fitting.presets import Overrides, find_preset, overridden
+from hwtts.training.fitting.recipe import DEFAULT, Recipe, adapted
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.prepared import PreparedCorpus, is_prepared
+from hwtts.training.preparation.split import Split, split
+
+# The bundled voices have heard three hours of speech. A corpus of that size has no need of them.
+_ENOUGH_MINUTES = 180
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that decides a voice."""
+
+    corpus: PreparedCorpus
+    split: Split
+    recipe: Recipe
+    seed: int = 0
+    start: VoiceFile | None = None  # Its networks are trained on, whatever shapes the recipe names.
+    command: str = ""
+    credit: str = ""
+
+    @property
+    def train_minutes(self) -> float:
+        n_frames = sum(self.corpus.utterances[index].n_frames for index in self.split.train)
+        return n_frames * self.corpus.settings.frame_period_s / 60
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. What is left out is settled from the corpus."""
+
+    corpus: Path
+    preparation: PrepareOptions = field(default_factory=PrepareOptions)
+    frame_period_ms: float | None = None
+    preset: str | None = None
+    overrides: Overrides = field(default_factory=Overrides)
+    start: str | None = None
+    seed: int = 0
+    command: str = ""
+    credit: str = ""
+
+
+def plan(request: Request) -> Job:
+    """Prepares the corpus if need be. A request that cannot work is refused before that."""
+    base = find_preset(request.preset) if request.preset else DEFAULT
+    overridden(base, request.overrides)
+    has_own_shape = request.preset is not None or request.overrides.change_shape
+    if request.start and has_own_shape:
+        raise HwttsError(
+            "--from keeps that voice's network. Leave out --preset, --depth, --width and --gate-bias."
+        )
+    start = read_voice(request.start) if request.start else None
+    options = replace(
+        request.preparation,
+        frame_period_ms=request.frame_period_ms or base.frame_period_ms,
+        start_aligner=start.aligner_arrays if start else None,
+        from_scratch=request.preparation.from_scratch or has_own_shape,
+    )
+    corpus = _prepared(request, options)
+    parts = split(corpus.utterances, options.test, options.validation)
+    job = Job(corpus, parts, base, request.seed, start, request.command, request.credit)
+    if start is None and not options.from_scratch and job.train_minutes < _ENOUGH_MINUTES:
+        start = _nearest_bundled_voice(corpus)
+    if request.preset in (None, DEFAULT.name):
+        base = adapted(base, job.train_minutes, is_started=start is not None)
+    recipe = replace(overridden(base, request.overrides), frame_period_ms=corpus.settings.frame_period_ms)
+    return replace(job, recipe=recipe, start=start)
+
+
+def _prepared(request: Request, options: PrepareOptions) -> PreparedCorpus:
+    if not is_prepared(request.corpus):
+        from hwtts.training.preparation.prepare import prepare
+
+        return prepare(request.corpus, None, options)
+    corpus = PreparedCorpus.open(request.corpus)
+    settled = {
+        "--sample-rate": (options.sample_rate, corpus.settings.sample_rate),
+        "--alpha": (options.alpha, corpus.settings.alpha),
+        "--frame-period": (request.frame_period_ms, corpus.settings.frame_period_ms),
+        "--speaker": (options.speaker, None),
+        "--lexicon": (options.lexicon, None),
+    }
+    for option, (asked, stored) in settled.items():
+        if asked is not None and asked != stored:
+            raise HwttsError(
+                f"{request.corpus}: it is prepared already. Give {option} to hwtts prepare instead."
+            )
+    return corpus
+
+
+def _nearest_bundled_voice(corpus: PreparedCorpus) -> VoiceFile:
+    def pitch_distance(voice: VoiceFile) -> float:
+        return abs(math.log(math.prod(voice.provenance["pitch_range_hz"]) / math.prod(corpus.pitch_range)))
+
+    return min(map(read_voice, bundled_voices()), key=pitch_distance)

@@ -1,0 +1,1 @@
+"""A corpus to aligned acoustic features. Needs no torch."""

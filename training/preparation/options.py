@@ -1,0 +1,40 @@
+"""The choices that decide how a corpus is checked, aligned and prepared."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hwtts.errors import HwttsError
+
+if TYPE_CHECKING:
+    from hwtts.frontend.pronunciation.lexicon import Lexicon
+    from hwtts.training.preparation.prepared import Arrays
+
+_LIMITS = {
+    "sample_rate": ("--sample-rate", 16000, 48000),
+    "alpha": ("--alpha", 0, 0.7),
+    "frame_period_ms": ("--frame-period", 5, 10),
+    "max_seconds": ("--max-seconds", 1, 120),
+    "test": ("--test", 0, 1_000_000),
+    "validation": ("--validation", 0, 1_000_000),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class PrepareOptions:
+    speaker: str | None = None
+    sample_rate: int | None = None  # By default it follows the corpus.
+    alpha: float | None = None  # By default it follows the sample rate.
+    frame_period_ms: float = 10.0
+    max_seconds: float = 30.0
+    lexicon: "Lexicon | None" = None
+    test: int | None = None  # With `validation`, the clips that nothing is learned from: see `split`.
+    validation: int | None = None
+    start_aligner: "Arrays | None" = None  # By default the bundled voice's, if the corpus is small.
+    from_scratch: bool = False  # Not even then.
+
+    def __post_init__(self) -> None:
+        if self.from_scratch and self.start_aligner is not None:
+            raise HwttsError("--from and --scratch contradict each other. Give one of them.")
+        for field, (option, lowest, highest) in _LIMITS.items():
+            if (value := getattr(self, field)) is not None and not lowest <= value <= highest:
+                raise HwttsError(f"{option} is {value:g}. Give a number from {lowest} to {highest}.")

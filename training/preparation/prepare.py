@@ -1,0 +1,144 @@
+"""From a corpus as the user has it to a prepared one: check, align, analyse, store."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from hwtts.errors import HwttsError, require_extra
+from hwtts.progress import progress, say
+from hwtts.synthesis.voices.file import read_voice
+from hwtts.training.corpus.audio import load_recording
+from hwtts.training.corpus.clips import Corpus, Problem
+from hwtts.training.corpus.reader import read_corpus
+from hwtts.training.preparation.analysis_cache import (
+    cached_analysis,
+    code_digest,
+    digest_of,
+    forget_unused,
+    prepared_folder,
+)
+from hwtts.training.preparation.framing import fit_frames
+from hwtts.training.preparation.loading import HeardClip
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.packing import PackedFeatures
+from hwtts.training.preparation.parallel import parallel_map
+from hwtts.training.preparation.prepared import FILE_NAME, PreparedCorpus, Utterance, claiming, write_prepared
+from hwtts.training.preparation.split import split
+from hwtts.training.preparation.survey import STARTING_VOICE, AlignedClip, survey
+from hwtts.vocoder.features import AudioSettings, Floats, mel_alpha
+
+__all__ = ["PrepareOptions", "prepare"]
+
+_PITCH_CLIPS = 30
+_STAGES = ("hwtts.training.alignment", "hwtts.training.corpus", "hwtts.training.preparation")
+
+
+def prepare(
+    corpus_path: Path, out: Path | None = None, options: PrepareOptions | None = None
+) -> PreparedCorpus:
+    """Prepare a corpus in the folder `out`, or else in the cache, unless it is there already."""
+    options = options or PrepareOptions()
+    corpus = read_corpus(corpus_path, speaker=options.speaker)
+    recipe = _recipe(corpus, options)
+    folder = out or prepared_folder(recipe)
+    if prepared := _up_to_date(folder, recipe):
+        say("\n".join([*prepared.findings, "The corpus has not changed since it was prepared."]))
+        return prepared
+    require_extra("world", "Analysing a corpus")
+    with claiming(folder), threadpool_limits(1):
+        _prepare(corpus, folder, options, recipe)
+    forget_unused()
+    return PreparedCorpus.open(folder)
+
+
+def _prepare(corpus: Corpus, folder: Path, options: PrepareOptions, recipe: str) -> None:
+    surveyed = survey(corpus, options)
+    findings = list(surveyed.findings.lines())
+    say("\n".join(findings))
+    rate = surveyed.findings.sample_rate
+    alpha = mel_alpha(rate) if options.alpha is None else options.alpha
+    settings = AudioSettings(rate, float(options.frame_period_ms), alpha)
+    train = split(surveyed.clips, options.test, options.validation).train
+    pitch_range = _pitch_range([surveyed.clips[index].heard for index in train], rate, options)
+    say(f"Pitch range: {pitch_range[0]:.0f} to {pitch_range[1]:.0f} Hz.")
+
+    def analyse(clip: AlignedClip) -> tuple[Utterance, PackedFeatures]:
+        packed = cached_analysis(_samples(clip.heard, rate, options), settings, pitch_range)
+        state_frames, packed = fit_frames(clip.alignment, packed, settings.frame_period_s)
+        return Utterance(clip.heard.clip.id, clip.text, clip.alignment.words, state_frames), packed
+
+    write_prepared(
+        folder,
+        progress(parallel_map(analyse, surveyed.clips), "Analysing", len(surveyed.clips), "clips"),
+        name=corpus.root.resolve().name,
+        licence=corpus.licence,
+        settings=settings,
+        pitch_range=pitch_range,
+        aligner_arrays=surveyed.aligner.to_arrays(),
+        findings=findings,
+        recipe=recipe,
+    )
+
+
+def _samples(heard: HeardClip, sample_rate: int, options: PrepareOptions) -> Floats:
+    """Decoded again, since the audio of a large corpus does not fit in memory."""
+    recording = load_recording(heard.clip, sample_rate, max_seconds=options.max_seconds)
+    if isinstance(recording, Problem) or recording.digest != heard.digest:
+        raise HwttsError(
+            f"{heard.clip.audio}: it changed while it was being prepared. Run the command again."
+        )
+    return recording.samples
+
+
+def _pitch_range(
+    clips: Sequence[HeardClip], sample_rate: int, options: PrepareOptions
+) -> tuple[float, float]:
+    """A new range means a new analysis of every clip, so an edit of the corpus should seldom move it.
+
+    Hence the clips are chosen by their digests, not their places, and the ends are rounded to semitones.
+    """
+    from hwtts.vocoder.analysis import find_pitch_range
+
+    chosen = sorted(clips, key=lambda clip: clip.digest)[:_PITCH_CLIPS]
+    recordings = list(parallel_map(lambda clip: _samples(clip, sample_rate, options), chosen))
+    semitones = np.round(12 * np.log2(np.array(find_pitch_range(recordings, sample_rate)) / 50))
+    floor_hz, ceiling_hz = np.round(50 * 2 ** (semitones / 12)).tolist()
+    return floor_hz, ceiling_hz
+
+
+def _recipe(corpus: Corpus, options: PrepareOptions) -> str:
+    """A digest of all that the result depends on, found without reading any audio."""
+    choices = {field.name: getattr(options, field.name) for field in fields(options)}
+    lexicon, start = choices.pop("lexicon"), choices.pop("start_aligner")
+    if start is None and not options.from_scratch:
+        start, choices["start"] = read_voice(STARTING_VOICE).aligner_arrays, "if small"
+    return digest_of(
+        corpus,
+        corpus.root.resolve(),
+        [_stamp(clip.audio) for clip in corpus.clips],
+        choices,
+        lexicon and lexicon.fingerprint,
+        *(array.tobytes() for _, array in sorted((start or {}).items())),
+        code_digest("hwtts.frontend", "hwtts.vocoder", *_STAGES),
+    )
+
+
+def _stamp(file: Path) -> tuple[int, ...]:
+    """The status change time moves even when an editor or a copy keeps the modification time."""
+    with suppress(OSError):
+        status = file.stat()
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return ()
+
+
+def _up_to_date(folder: Path, recipe: str) -> PreparedCorpus | None:
+    with suppress(HwttsError):
+        if (prepared := PreparedCorpus.open(folder)).recipe == recipe:
+            with suppress(OSError):
+                (folder / FILE_NAME).touch()  # The cache keeps what is in use.
+            return prepared
+    return None

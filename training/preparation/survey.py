@@ -1,0 +1,181 @@
+"""Listening to a corpus: which clips are usable, and where their phones lie."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from hwtts.errors import HwttsError
+from hwtts.frontend.phones import CONSONANTS, VOWELS, without_stress
+from hwtts.frontend.pipeline import Frontend
+from hwtts.progress import progress, say
+from hwtts.synthesis.voices.file import read_voice
+from hwtts.training.alignment.aligner import Path, find_paths
+from hwtts.training.alignment.cepstra import Speaker
+from hwtts.training.alignment.learning import train_aligner
+from hwtts.training.alignment.mismatch import WRONG, is_all_wrong, suspicion
+from hwtts.training.alignment.model import Aligner
+from hwtts.training.alignment.segments import Alignment
+from hwtts.training.corpus.audio import AudioInfo, choose_sample_rate, probe
+from hwtts.training.corpus.clips import Corpus, Problem
+from hwtts.training.preparation.findings import Expansion, Findings
+from hwtts.training.preparation.loading import CORRECT_IT, HeardClip, hear
+from hwtts.training.preparation.options import PrepareOptions
+from hwtts.training.preparation.parallel import parallel_map
+from hwtts.training.preparation.split import split
+
+STARTING_VOICE = "slt"
+# The aligner gains nothing from more speech than this, and with less it starts from the bundled voice's.
+ENOUGH_SPEECH_S = 20 * 60
+# An aligner that has heard less than this fits any new clip badly, so it cannot judge the held-out ones.
+_ENOUGH_TO_GENERALISE_S = 90
+_CLIPS_AT_ONCE = 500
+
+
+class AlignedClip(NamedTuple):
+    heard: HeardClip
+    alignment: Alignment
+
+    @property
+    def text(self) -> str:
+        return self.heard.text
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    clips: Sequence[AlignedClip]  # The usable ones, in corpus order. Never empty.
+    aligner: Aligner
+    findings: Findings
+
+
+def survey(corpus: Corpus, options: PrepareOptions) -> Survey:
+    """Check and align every clip. It writes nothing."""
+    start = None if options.start_aligner is None else Aligner.from_arrays(options.start_aligner)
+    problems = list(corpus.problems)
+    # One BLAS thread: clips fill the cores, and the sums do not then depend on how many there are.
+    with threadpool_limits(1):
+        infos = {c.id: info for c in corpus.clips if isinstance(info := probe(c), AudioInfo)}
+        sample_rate = options.sample_rate or choose_sample_rate(infos.values())
+        heard = _hear_all(corpus, options, sample_rate, problems)
+        _require_clips(heard, corpus, problems)
+        aligner, clips = _align_all(corpus, heard, options, start, problems)
+    clips = _without_copies(clips, problems)
+    _require_clips(clips, corpus, problems)
+    problems += [warning for clip in clips for warning in clip.heard.warnings]
+    return Survey(clips, aligner, _findings(corpus, clips, infos, sample_rate, problems))
+
+
+def enough_speech(heard: Sequence[HeardClip], train: Sequence[int]) -> list[int]:
+    """As many of the training clips as the aligner can use, spread over the corpus."""
+    count = max(1, round(len(train) * min(1, ENOUGH_SPEECH_S / sum(heard[index].seconds for index in train))))
+    return [train[place * len(train) // count] for place in range(count)]
+
+
+def _hear_all(
+    corpus: Corpus, options: PrepareOptions, sample_rate: int, problems: list[Problem]
+) -> list[HeardClip]:
+    frontend = Frontend(options.lexicon)
+    work = parallel_map(lambda clip: hear(clip, frontend, sample_rate, options.max_seconds), corpus.clips)
+    results = list(progress(work, "Reading", len(corpus.clips), "clips"))
+    problems += [result for result in results if isinstance(result, Problem)]
+    return [result for result in results if isinstance(result, HeardClip)]
+
+
+def _align_all(
+    corpus: Corpus,
+    heard: Sequence[HeardClip],
+    options: PrepareOptions,
+    start: Aligner | None,
+    problems: list[Problem],
+) -> tuple[Aligner, list[AlignedClip]]:
+    train = split(heard, options.test, options.validation).train
+    train_s = sum(heard[index].seconds for index in train)
+    if train_s >= ENOUGH_SPEECH_S:
+        start = None
+    elif start is None and not options.from_scratch:
+        start = Aligner.from_arrays(read_voice(STARTING_VOICE).aligner_arrays)
+    learned = enough_speech(heard, train)
+    speaker = Speaker.of([heard[index].speech.cepstra for index in learned])
+    aligner = train_aligner([heard[index].speech for index in learned], speaker, start)
+
+    def paths() -> Iterator[Path]:
+        for first in range(0, len(heard), _CLIPS_AT_ONCE):
+            yield from find_paths(
+                aligner, [clip.speech for clip in heard[first : first + _CLIPS_AT_ONCE]], speaker
+            )
+
+    clips, misfits = [], []
+    for clip, path in zip(heard, progress(paths(), "Aligning", len(heard), "clips"), strict=True):
+        clips.append(AlignedClip(clip, Alignment.of(clip.speech.graph, path.nodes)))
+        misfits.append(path.misfit)
+    if is_all_wrong([misfits[index] for index in learned]):
+        raise HwttsError(
+            f"{corpus.root}: hardly any transcript matches its audio. Play {heard[-1].clip.audio} against "
+            f"{heard[-1].clip.source}: the transcripts may be shifted by a row, or in another language."
+        )
+    suspicions = suspicion(misfits, learned)
+    if start is None and train_s < _ENOUGH_TO_GENERALISE_S:
+        suspicions *= np.isin(np.arange(len(heard)), learned)
+    for index in np.argsort(-suspicions, kind="stable")[: (suspicions > WRONG).sum()]:
+        reason = (
+            f"its transcript ({heard[index].clip.source}) does not match the audio: it fits "
+            f"{suspicions[index]:.1f} times worse than is usual, "
+            f"and worst near {heard[index].offset_s + misfits[index].worst_at_s:.1f} s"
+        )
+        problems.append(Problem(str(heard[index].clip.audio), reason, CORRECT_IT))
+    return aligner, [clip for clip, level in zip(clips, suspicions, strict=True) if level <= WRONG]
+
+
+def _without_copies(clips: Sequence[AlignedClip], problems: list[Problem]) -> list[AlignedClip]:
+    """After alignment, so that of two copies with different transcripts the right one stays."""
+    firsts: dict[str, AlignedClip] = {}
+    for clip in clips:
+        if (first := firsts.setdefault(clip.heard.digest, clip)) is not clip:
+            reason = f"it is the same audio as {first.heard.clip.audio}"
+            problems.append(Problem(str(clip.heard.clip.audio), reason, "Delete one of them."))
+    return list(firsts.values())
+
+
+def _require_clips(clips: Sequence[object], corpus: Corpus, problems: Sequence[Problem]) -> None:
+    if not clips:
+        skipped = [problem for problem in problems if problem.skipped]
+        for problem in skipped:
+            say(f"Skipped {problem}")
+        raise HwttsError(f"{corpus.root}: no clip is usable. For one, {skipped[-1]}")
+
+
+def _findings(
+    corpus: Corpus,
+    clips: Sequence[AlignedClip],
+    infos: dict[str, AudioInfo],
+    sample_rate: int,
+    problems: Sequence[Problem],
+) -> Findings:
+    usable = {clip.heard.clip.id for clip in clips}
+    used = [info for id_, info in infos.items() if id_ in usable]
+    phones = {without_stress(phone) for phone in {phone for clip in clips for phone in clip.alignment.phones}}
+    return Findings(
+        corpus=str(corpus.root),
+        layout=corpus.layout,
+        usable_clips=len(clips),
+        usable_minutes=round(sum(clip.heard.seconds for clip in clips) / 60, 2),
+        skipped_clips=len(corpus.clips) - len(clips),
+        skipped_minutes=round(sum(info.seconds for id_, info in infos.items() if id_ not in usable) / 60, 2),
+        source_rates=dict(sorted(Counter(info.sample_rate for info in used).items())),
+        stereo_clips=sum(info.channels > 1 for info in used),
+        sample_rate=sample_rate,
+        unheard_phones=tuple(phone for phone in (*VOWELS, *CONSONANTS) if phone not in phones),
+        guessed_words=dict(
+            Counter(word for clip in clips for word in clip.heard.guessed_words).most_common()
+        ),
+        expansions=tuple(
+            Expansion(heard.clip.source, heard.text, " ".join(word.text for word in alignment.words))
+            for heard, alignment in clips
+            if heard.is_expanded
+        ),
+        notes=corpus.notes,
+        problems=tuple(problems),
+    )
