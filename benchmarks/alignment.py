@@ -49,7 +49,7 @@ def read_phone_ends(path: Path) -> dict[str, list[tuple[str, float]]]:
 def boundary_errors_s(clip: AlignedClip, reference: Sequence[tuple[str, float]]) -> list[float]:
     """At the end of each phone that both sequences have. The end of the file is no boundary."""
     phones = [without_stress(phone).lower() for phone in clip.alignment.phones[:-1]]
-    ends = clip.heard.offset_s + clip.alignment.state_ends_s[:, -1]
+    ends = clip.loaded.offset_s + clip.alignment.state_ends_s[:, -1]
     blocks = SequenceMatcher(None, phones, [name for name, _ in reference[:-1]], False).get_matching_blocks()
     return [ends[ours + k] - reference[theirs + k][1] for ours, theirs, size in blocks for k in range(size)]
 
@@ -89,7 +89,7 @@ def main() -> None:
     print(f"As it is: {findings.skipped_clips} of {len(corpus.clips)} clips skipped")
     if (labels := corpus.root / "etc" / "phone_ends.tsv").is_file():
         reference = read_phone_ends(labels)
-        scored = [(clip, reference[id_]) for clip in clean.clips if (id_ := clip.heard.clip.id) in reference]
+        scored = [(clip, reference[id_]) for clip in clean.clips if (id_ := clip.loaded.clip.id) in reference]
         errors = np.abs([error for clip, ends in scored for error in boundary_errors_s(clip, ends)])
         print(
             f"Boundaries: {np.mean(errors <= 0.025):.1%} within 25 ms, {np.mean(errors <= 0.05):.1%} within "
@@ -97,7 +97,7 @@ def main() -> None:
         )
 
     spoiled, wrong = spoil(corpus, arguments.seed)
-    named = {clip.id for clip in corpus.clips} - {c.heard.clip.id for c in survey(spoiled, options).clips}
+    named = {clip.id for clip in corpus.clips} - {c.loaded.clip.id for c in survey(spoiled, options).clips}
     alarms, n_right = len(named - wrong), len(corpus.clips) - N_SPOILED
     print(
         f"Spoiled: {len(named & wrong)} of {N_SPOILED} named, {alarms} false alarms ({alarms / n_right:.2%})"

@@ -7,6 +7,7 @@ import typer
 
 from hwtts.files import make_folder, write_text
 from hwtts.progress import say
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import (
     CorpusArgument,
     FromOption,
@@ -24,7 +25,7 @@ def align(
         Path, typer.Option("-o", "--output", metavar="DIR", help="Where each ID.TextGrid goes.")
     ],
     speaker: SpeakerOption = None,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     lexicon: LexiconOption = None,
     start: FromOption = None,
     scratch: ScratchOption = False,
@@ -54,8 +55,8 @@ def align(
     surveyed = survey(found, options)
     for line in surveyed.findings.lines(for_voice=False):
         say(line)
-    for heard, alignment in surveyed.clips:
+    for loaded, alignment in surveyed.clips:
         write_text(
-            output / f"{heard.clip.id}.TextGrid", textgrid(alignment, heard.offset_s, heard.source_seconds)
+            output / f"{loaded.clip.id}.TextGrid", textgrid(alignment, loaded.offset_s, loaded.source_seconds)
         )
     say(f"Wrote a TextGrid for each usable clip in {output}")

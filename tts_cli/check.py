@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import (
     CorpusArgument,
     FromOption,
@@ -24,7 +25,7 @@ def check(
     ] = False,
     speaker: SpeakerOption = None,
     sample_rate: SampleRateOption = None,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     lexicon: LexiconOption = None,
     start: FromOption = None,
     scratch: ScratchOption = False,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hwtts.progress import say
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import CorpusArgument, MaxSecondsOption, SpeakerOption
 from hwtts.tts_cli.text_input import LexiconOption, load_lexicon
 
@@ -25,7 +26,7 @@ def eval(
     test: LastOption = None,
     speaker: SpeakerOption = None,
     lexicon: LexiconOption = None,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     as_json: JsonOption = False,
 ) -> None:
     """Score voices on the held-out sentences of a corpus, or of what hwtts prepare stored.

@@ -10,6 +10,7 @@ from hwtts.errors import HwttsError, require_extra
 from hwtts.files import check_writable
 from hwtts.progress import say
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import CorpusArgument, MaxSecondsOption, SpeakerOption
 from hwtts.tts_cli.eval import JsonOption, LastOption
 from hwtts.tts_cli.speech_options import VoiceOption
@@ -33,7 +34,7 @@ def gates(
     test: LastOption = None,
     speaker: SpeakerOption = None,
     lexicon: LexiconOption = None,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     as_json: JsonOption = False,
 ) -> None:
     """Histograms of the gates' outputs by stream and block, after the first epoch and the one that was kept.
@@ -65,7 +66,7 @@ def sensitivity(
     test: LastOption = None,
     speaker: SpeakerOption = None,
     lexicon: LexiconOption = None,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     as_json: JsonOption = False,
 ) -> None:
     """Rank the inputs, singly and in groups, by how much each stream's output depends on them.

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hwtts.progress import say
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import (
     AlphaOption,
     CorpusArgument,
@@ -31,7 +32,7 @@ def prepare(
     sample_rate: SampleRateOption = None,
     alpha: AlphaOption = None,
     frame_period: FramePeriodOption = 10.0,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     lexicon: LexiconOption = None,
     test: TestOption = None,
     validation: ValidationOption = None,

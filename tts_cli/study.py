@@ -7,6 +7,7 @@ import typer
 
 from hwtts.errors import HwttsError, require_extra
 from hwtts.progress import say
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import (
     AlphaOption,
     CorpusArgument,
@@ -43,7 +44,7 @@ def study(
     validation: ValidationOption = None,
     sample_rate: SampleRateOption = None,
     alpha: AlphaOption = None,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
 ) -> None:
     """Compare depths, gate biases and widths as the highway paper does. If stopped, the same command resumes.
 

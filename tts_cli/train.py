@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from hwtts.errors import HwttsError
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import (
     AlphaOption,
     CorpusArgument,
@@ -47,7 +48,7 @@ def train(
     frame_period: Annotated[
         float | None, typer.Option(min=5, max=10, metavar="MS", help="By default 10, and 5 for a preset.")
     ] = None,
-    max_seconds: MaxSecondsOption = 30.0,
+    max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     credit: Annotated[str, typer.Option(metavar="TEXT", help="Whose voice it is; stored in the file.")] = "",
     preset: Annotated[str | None, typer.Option(metavar="NAME", help=_PRESETS)] = None,
     depth: Annotated[

@@ -13,16 +13,17 @@ from hwtts.evaluation.objective.choice import choose
 from hwtts.frontend.pipeline import Frontend
 from hwtts.progress import progress, say
 from hwtts.synthesis.voices.file import VoiceFile
-from hwtts.training.alignment.aligner import Aligner, find_paths
-from hwtts.training.alignment.cepstra import Speaker
+from hwtts.training.alignment.aligner import find_paths
+from hwtts.training.alignment.cepstra import Normaliser
 from hwtts.training.alignment.mismatch import WRONG, suspicion
+from hwtts.training.alignment.model import Aligner
 from hwtts.training.alignment.segments import Alignment
 from hwtts.training.corpus.audio import load_recording
 from hwtts.training.corpus.clips import Corpus, Problem
 from hwtts.training.corpus.reader import read_corpus
 from hwtts.training.preparation.analysis_cache import cached_analysis
 from hwtts.training.preparation.framing import fit_frames
-from hwtts.training.preparation.loading import CORRECT_IT, HeardClip, hear
+from hwtts.training.preparation.loading import CORRECT_IT, LoadedClip, load_clip
 from hwtts.training.preparation.options import PrepareOptions
 from hwtts.training.preparation.parallel import parallel_map
 from hwtts.training.preparation.prepared import PreparedCorpus, Utterance, is_prepared
@@ -88,13 +89,13 @@ def _from_recordings(
     exposures = [Exposure.of(voice, corpus.clips) for voice in voices]
     chosen = choose([clip.id for clip in corpus.clips], exposures, options.test)
     problems: dict[str, Problem] = {}
-    heard = {
-        rate: _hear_all(corpus, rate, options, problems)
+    loaded = {
+        rate: _load_all(corpus, rate, options, problems)
         for rate in {voice.description.audio.sample_rate for voice in voices}
     }
     usable = [id_ for id_ in chosen if id_ not in problems]
     alignments = [
-        _align(voice, heard[voice.description.audio.sample_rate], usable, exposure, problems)
+        _align(voice, loaded[voice.description.audio.sample_rate], usable, exposure, problems)
         for voice, exposure in zip(voices, exposures, strict=True)
     ]
     for id_ in chosen:
@@ -110,69 +111,73 @@ def _from_recordings(
     ]
 
 
-def _hear_all(
+def _load_all(
     corpus: Corpus, sample_rate: int, options: PrepareOptions, problems: dict[str, Problem]
-) -> list[HeardClip]:
+) -> list[LoadedClip]:
     """All, and not only those to score: the aligner hears a clip against the speaker's average."""
     frontend = Frontend(options.lexicon)
-    work = parallel_map(lambda clip: hear(clip, frontend, sample_rate, options.max_seconds), corpus.clips)
+    work = parallel_map(
+        lambda clip: load_clip(clip, frontend, sample_rate, options.max_seconds), corpus.clips
+    )
     results = list(progress(work, "Reading", len(corpus.clips), "clips"))
     problems |= {
         c.id: each for c, each in zip(corpus.clips, results, strict=True) if isinstance(each, Problem)
     }
-    return [result for result in results if isinstance(result, HeardClip)]
+    return [result for result in results if isinstance(result, LoadedClip)]
 
 
 def _align(
     voice: VoiceFile,
-    heard: Sequence[HeardClip],
+    loaded: Sequence[LoadedClip],
     ids: Sequence[str],
     exposure: Exposure,
     problems: dict[str, Problem],
-) -> dict[str, tuple[HeardClip, Alignment]]:
+) -> dict[str, tuple[LoadedClip, Alignment]]:
     wanted = set(ids)
-    if not (clips := [clip for clip in heard if clip.clip.id in wanted]):
+    if not (clips := [clip for clip in loaded if clip.clip.id in wanted]):
         return {}
     aligner = Aligner.from_arrays(voice.aligner_arrays)
-    paths = find_paths(aligner, [clip.speech for clip in clips], _speaker(heard, exposure))
+    paths = find_paths(aligner, [clip.aligner_input for clip in clips], _normaliser(loaded, exposure))
     levels = suspicion([path.misfit for path in paths], list(range(len(paths))))
     for clip, level in zip(clips, levels, strict=True):
         if level > WRONG and clip.clip.id not in exposure.test:  # Its own test set passed in training.
             reason = f"its transcript ({clip.clip.source}) does not match the audio"
             problems[clip.clip.id] = Problem(str(clip.clip.audio), reason, CORRECT_IT)
     return {
-        clip.clip.id: (clip, Alignment.of(clip.speech.graph, path.nodes))
+        clip.clip.id: (clip, Alignment.of(clip.aligner_input.graph, path.nodes))
         for clip, path in zip(clips, paths, strict=True)
     }
 
 
-def _speaker(heard: Sequence[HeardClip], exposure: Exposure) -> Speaker:
+def _normaliser(loaded: Sequence[LoadedClip], exposure: Exposure) -> Normaliser:
     """From the clips that training took it from, so that the alignment is the one that training scored."""
     try:
-        train = split(heard, len(exposure.test), len(exposure.validation)).train
+        train = split(loaded, len(exposure.test), len(exposure.validation)).train
     except HwttsError:
-        train = tuple(range(len(heard)))
-    return Speaker.of([heard[index].speech.cepstra for index in enough_speech(heard, train)])
+        train = tuple(range(len(loaded)))
+    return Normaliser.of([loaded[index].aligner_input.cepstra for index in enough_speech(loaded, train)])
 
 
 def _analyse(
-    voice: VoiceFile, clips: Sequence[tuple[HeardClip, Alignment]], options: PrepareOptions
+    voice: VoiceFile, clips: Sequence[tuple[LoadedClip, Alignment]], options: PrepareOptions
 ) -> list[Sentence]:
     settings = voice.description.audio
 
-    def samples(heard: HeardClip) -> Floats:
-        recording = load_recording(heard.clip, settings.sample_rate, max_seconds=options.max_seconds)
+    def samples(loaded: LoadedClip) -> Floats:
+        recording = load_recording(loaded.clip, settings.sample_rate, max_seconds=options.max_seconds)
         if isinstance(recording, Problem):
             raise HwttsError(str(recording))
         return recording.samples
 
-    pitch_range = _pitch_range(voice, [samples(heard) for heard, _ in clips[:_PITCH_CLIPS]])
+    pitch_range = _pitch_range(voice, [samples(loaded) for loaded, _ in clips[:_PITCH_CLIPS]])
 
-    def analyse(clip: tuple[HeardClip, Alignment]) -> Sentence:
-        heard, alignment = clip
-        packed = cached_analysis(samples(heard), settings, pitch_range)
+    def analyse(clip: tuple[LoadedClip, Alignment]) -> Sentence:
+        loaded, alignment = clip
+        packed = cached_analysis(samples(loaded), settings, pitch_range)
         state_frames, packed = fit_frames(alignment, packed, settings.frame_period_s)
-        return Sentence(Utterance(heard.clip.id, heard.text, alignment.words, state_frames), packed.unpack())
+        return Sentence(
+            Utterance(loaded.clip.id, loaded.text, alignment.words, state_frames), packed.unpack()
+        )
 
     return list(progress(parallel_map(analyse, clips), "Analysing", len(clips), "clips"))
 

@@ -8,8 +8,8 @@ import pytest
 
 from hwtts.errors import HwttsError
 from hwtts.frontend.utterance import Word
-from hwtts.training.alignment.aligner import Speech, find_paths
-from hwtts.training.alignment.cepstra import Speaker, mel_cepstra
+from hwtts.training.alignment.aligner import AlignerInput, find_paths
+from hwtts.training.alignment.cepstra import Normaliser, mel_cepstra
 from hwtts.training.alignment.graph import N_STATES, Choice, build_graph, states_of
 from hwtts.training.alignment.learning import train_aligner
 from hwtts.training.alignment.mismatch import WRONG, is_all_wrong, suspicion
@@ -57,18 +57,18 @@ def make_clips(n_clips, seed, rate=16000, shift=1.0):
             [sound(*pair, rng, rate, shift) for pair in zip(spoken, lengths, strict=True)]
         )
         clips.append(
-            Speech(mel_cepstra(samples.astype(np.float32), rate), build_graph([*map(Choice, words)]))
+            AlignerInput(mel_cepstra(samples.astype(np.float32), rate), build_graph([*map(Choice, words)]))
         )
         truths.append((tuple(spoken), np.cumsum(lengths) / rate))
     return clips, truths
 
 
-def speaker_of(clips):
-    return Speaker.of([clip.cepstra for clip in clips])
+def normaliser_of(clips):
+    return Normaliser.of([clip.cepstra for clip in clips])
 
 
-def align(aligner, clips, speaker):
-    paths = find_paths(aligner, clips, speaker)
+def align(aligner, clips, normaliser):
+    paths = find_paths(aligner, clips, normaliser)
     return [Alignment.of(clip.graph, path.nodes) for clip, path in zip(clips, paths, strict=True)]
 
 
@@ -83,38 +83,38 @@ def assert_true_to(alignments, truths):
 @pytest.fixture(scope="module")
 def trained():
     clips, truths = make_clips(40, seed=0)
-    return train_aligner(clips, speaker_of(clips)), clips, truths
+    return train_aligner(clips, normaliser_of(clips)), clips, truths
 
 
 def test_flat_start_finds_the_phones_and_pauses(trained):
     aligner, clips, truths = trained
-    assert_true_to(align(aligner, clips, speaker_of(clips)), truths)
+    assert_true_to(align(aligner, clips, normaliser_of(clips)), truths)
 
 
 def test_stored_aligner_adapts_to_two_clips_of_another_speaker_and_rate(trained):
     clips, truths = make_clips(2, seed=1, rate=22050, shift=0.93)
-    adapted = train_aligner(clips, speaker_of(clips), Aligner.from_arrays(trained[0].to_arrays()))
-    assert_true_to(align(adapted, clips, speaker_of(clips)), truths)
+    adapted = train_aligner(clips, normaliser_of(clips), Aligner.from_arrays(trained[0].to_arrays()))
+    assert_true_to(align(adapted, clips, normaliser_of(clips)), truths)
 
 
 def test_the_audio_chooses_among_pronunciations(trained):
     aligner, clips, truths = trained
     choices = [Choice(word("S", "AA1", "M", "R"), [("SH",), c.word.phones]) for c in clips[0].graph.choices]
-    (alignment,) = align(aligner, [clips[0]._replace(graph=build_graph(choices))], speaker_of(clips))
+    (alignment,) = align(aligner, [clips[0]._replace(graph=build_graph(choices))], normaliser_of(clips))
     assert alignment.phones == truths[0][0]
 
 
 def test_a_clip_without_silence_at_its_ends_has_empty_end_pauses(trained):
     aligner, clips, truths = trained
-    (alignment,) = align(aligner, [clips[0]._replace(cepstra=clips[0].cepstra[22:-22])], speaker_of(clips))
+    (alignment,) = align(aligner, [clips[0]._replace(cepstra=clips[0].cepstra[22:-22])], normaliser_of(clips))
     assert alignment.phones == truths[0][0]
     assert not alignment.state_frames[[0, -1]].any()
     assert alignment.state_frames[1:-1].min() >= 1
 
 
 def misfits_after_training(clips):
-    speaker = speaker_of(clips)
-    return [path.misfit for path in find_paths(train_aligner(clips, speaker), clips, speaker)]
+    normaliser = normaliser_of(clips)
+    return [path.misfit for path in find_paths(train_aligner(clips, normaliser), clips, normaliser)]
 
 
 def test_swapped_and_cut_transcripts_stand_out(trained):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hwtts.training.alignment.cepstra import Speaker
+from hwtts.training.alignment.cepstra import Normaliser
 from hwtts.training.alignment.graph import Graph, Indices
 from hwtts.training.alignment.mismatch import Misfit, measure_misfit
 from hwtts.training.alignment.model import Aligner
@@ -11,30 +11,28 @@ from hwtts.training.alignment.viterbi import batches, best_paths
 from hwtts.training.preparation.parallel import parallel_map
 from hwtts.vocoder.features import Floats
 
-__all__ = ["Aligner", "Path", "Speech", "find_paths"]
-
 # The search holds the GIL for much of its time, so more threads would only take more memory.
 _MOST_WORKERS = 3
 
 
-class Speech(NamedTuple):
+class AlignerInput(NamedTuple):
     """A clip to align. It has at least `graph.min_frames` frames."""
 
     cepstra: Floats
     graph: Graph
 
 
-class Path(NamedTuple):
+class BestPath(NamedTuple):
     nodes: Indices  # (n_frames,)
     misfit: Misfit
 
 
-def find_paths(aligner: Aligner, clips: Sequence[Speech], speaker: Speaker) -> list[Path]:
-    def search(batch: list[int]) -> list[tuple[int, Path]]:
+def find_paths(aligner: Aligner, clips: Sequence[AlignerInput], normaliser: Normaliser) -> list[BestPath]:
+    def search(batch: list[int]) -> list[tuple[int, BestPath]]:
         graphs = [clips[index].graph for index in batch]
-        scores = [aligner.log_likelihoods(speaker.observations(clips[index].cepstra)) for index in batch]
+        scores = [aligner.log_likelihoods(normaliser.observations(clips[index].cepstra)) for index in batch]
         return [
-            (index, Path(nodes, measure_misfit(clip, graph.states[nodes])))
+            (index, BestPath(nodes, measure_misfit(clip, graph.states[nodes])))
             for index, graph, clip, nodes in zip(
                 batch, graphs, scores, best_paths(graphs, scores), strict=True
             )

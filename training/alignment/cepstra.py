@@ -40,14 +40,14 @@ def is_loud(cepstra: Floats) -> NDArray[np.bool_]:
 
 
 @dataclass(frozen=True, eq=False)
-class Speaker:
+class Normaliser:
     """The centre and spread of one speaker's cepstra, so that an aligner carries over to another."""
 
     mean: Floats
     deviation: Floats
 
     @classmethod
-    def of(cls, clips: Sequence[Floats]) -> "Speaker":
+    def of(cls, clips: Sequence[Floats]) -> "Normaliser":
         speech = np.concatenate([cepstra[is_loud(cepstra)] for cepstra in clips])
         return cls(speech.mean(axis=0), speech.std(axis=0) + np.float32(1e-3))
 

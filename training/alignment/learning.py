@@ -6,8 +6,8 @@ from enum import Enum, auto
 import numpy as np
 
 from hwtts.progress import progress
-from hwtts.training.alignment.aligner import Speech, find_paths
-from hwtts.training.alignment.cepstra import Speaker, is_loud
+from hwtts.training.alignment.aligner import AlignerInput, find_paths
+from hwtts.training.alignment.cepstra import Normaliser, is_loud
 from hwtts.training.alignment.estimation import fit_gaussians, fit_mixtures, split_components
 from hwtts.training.alignment.graph import Indices, states_of
 from hwtts.training.alignment.mismatch import DOUBTFUL, suspicion
@@ -29,15 +29,17 @@ _FROM_NOTHING = (_Fit.PHONES,) * 4 + (_Fit.STATES,) * 3 + (_Fit.MIXTURES,) * 4
 _FROM_ANOTHER = (_Fit.MIXTURES,) * 5
 
 
-def train_aligner(clips: Sequence[Speech], speaker: Speaker, start: Aligner | None = None) -> Aligner:
+def train_aligner(
+    clips: Sequence[AlignerInput], normaliser: Normaliser, start: Aligner | None = None
+) -> Aligner:
     """Each pass leaves out the clips whose transcripts look wrong, or the model would learn to fit them."""
-    observations = [speaker.observations(clip.cepstra) for clip in clips]
+    observations = [normaliser.observations(clip.cepstra) for clip in clips]
     aligner = start or fit_gaussians(
         np.concatenate(observations), np.concatenate([_even_states(clip) for clip in clips]), tie_states=True
     )
     passes = _FROM_ANOTHER if start else _FROM_NOTHING
     for fit in progress(passes, "Training the aligner", len(passes), "passes"):
-        paths = find_paths(aligner, clips, speaker)
+        paths = find_paths(aligner, clips, normaliser)
         suspicions = suspicion([path.misfit for path in paths], range(len(paths)))
         trusted = np.flatnonzero(suspicions <= max(DOUBTFUL, suspicions.min())).tolist()
         frames = np.concatenate([observations[index] for index in trusted])
@@ -52,7 +54,7 @@ def train_aligner(clips: Sequence[Speech], speaker: Speaker, start: Aligner | No
     return aligner
 
 
-def _even_states(clip: Speech) -> Indices:
+def _even_states(clip: AlignerInput) -> Indices:
     """The quiet frames are silence, and the transcript's states share the rest equally."""
     spoken = np.array(states_of([phone for choice in clip.graph.choices for phone in choice.word.phones]))
     loud = np.flatnonzero(is_loud(clip.cepstra))

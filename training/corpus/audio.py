@@ -8,7 +8,7 @@ import numpy as np
 
 from hwtts.training.corpus.activity import find_activity
 from hwtts.training.corpus.cleaning import without_noise, without_rumble
-from hwtts.training.corpus.clips import Clip, Problem
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS, Clip, Problem
 from hwtts.training.corpus.decoding import AudioFault, open_audio, read_channels
 from hwtts.vocoder.features import Floats
 from hwtts.vocoder.resampling import resample
@@ -63,7 +63,9 @@ def choose_sample_rate(infos: Iterable[AudioInfo]) -> int:
     return VOICE_RATES[0]
 
 
-def load_recording(clip: Clip, sample_rate: int, *, max_seconds: float = 30.0) -> Recording | Problem:
+def load_recording(
+    clip: Clip, sample_rate: int, *, max_seconds: float = DEFAULT_MAX_SECONDS
+) -> Recording | Problem:
     try:
         return _load(clip, sample_rate, max_seconds)
     except AudioFault as fault:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+DEFAULT_MAX_SECONDS = 30.0  # Of a clip, once trimmed.
+
 
 @dataclass(frozen=True)
 class Clip:

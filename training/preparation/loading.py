@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from hwtts.frontend.pipeline import Frontend
 from hwtts.frontend.pronunciation.pronouncer import is_guessed, variants
 from hwtts.frontend.utterance import Word
-from hwtts.training.alignment.aligner import Speech
+from hwtts.training.alignment.aligner import AlignerInput
 from hwtts.training.alignment.cepstra import FRAME_PERIOD_S, is_loud, mel_cepstra
 from hwtts.training.alignment.graph import Choice, build_graph
 from hwtts.training.corpus.audio import load_recording
@@ -26,9 +26,9 @@ _PERIODIC, _FEWEST_PERIODIC_FRAMES = 0.55, 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class HeardClip:
+class LoadedClip:
     clip: Clip
-    speech: Speech
+    aligner_input: AlignerInput
     seconds: float  # Once trimmed.
     offset_s: float  # Where the trimmed audio starts in the user's file.
     source_seconds: float
@@ -42,7 +42,7 @@ class HeardClip:
         return self.clip.text
 
 
-def hear(clip: Clip, frontend: Frontend, sample_rate: int, max_seconds: float) -> HeardClip | Problem:
+def load_clip(clip: Clip, frontend: Frontend, sample_rate: int, max_seconds: float) -> LoadedClip | Problem:
     unspoken: list[str] = []
     words = frontend.read_transcript(clip.text, report=unspoken.append)
     if not words:
@@ -60,9 +60,9 @@ def hear(clip: Clip, frontend: Frontend, sample_rate: int, max_seconds: float) -
     choices = [
         Choice(word, () if is_fixed else variants(word)) for word, is_fixed in zip(words, fixed, strict=True)
     ]
-    speech = Speech(mel_cepstra(recording.samples, sample_rate), build_graph(choices))
+    aligner_input = AlignerInput(mel_cepstra(recording.samples, sample_rate), build_graph(choices))
     seconds = len(recording.samples) / sample_rate
-    if fault := _length_fault(speech):
+    if fault := _length_fault(aligner_input):
         reason = f"its transcript ({clip.source}) is far too {fault} for {seconds:.1f} s of speech"
         return Problem(str(clip.audio), reason, CORRECT_IT)
 
@@ -70,9 +70,9 @@ def hear(clip: Clip, frontend: Frontend, sample_rate: int, max_seconds: float) -
         word for word, is_fixed in zip(words, fixed, strict=True) if not (is_fixed or word.is_letter)
     ]
     warnings = (Problem(clip.source, text.rstrip("."), "Write it out in words.", False) for text in unspoken)
-    return HeardClip(
+    return LoadedClip(
         clip=clip,
-        speech=speech,
+        aligner_input=aligner_input,
         seconds=seconds,
         offset_s=recording.offset_s,
         source_seconds=recording.source_seconds,
@@ -96,11 +96,11 @@ def _is_expanded(word: Word, text: str) -> bool:
     return len(word.text.replace("'", "")) > len(re.findall(r"[^\W\d_]", written))
 
 
-def _length_fault(speech: Speech) -> str:
-    if len(speech.cepstra) < speech.graph.min_frames:
+def _length_fault(aligner_input: AlignerInput) -> str:
+    if len(aligner_input.cepstra) < aligner_input.graph.min_frames:
         return "long"
-    n_phones = sum(len(choice.word.phones) for choice in speech.graph.choices)
-    loud_s = is_loud(speech.cepstra).sum() * FRAME_PERIOD_S
+    n_phones = sum(len(choice.word.phones) for choice in aligner_input.graph.choices)
+    loud_s = is_loud(aligner_input.cepstra).sum() * FRAME_PERIOD_S
     return "short" if loud_s > n_phones * _SLOWEST_PHONE_S + _DRAWL_S else ""
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hwtts.errors import HwttsError
+from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 
 if TYPE_CHECKING:
     from hwtts.frontend.pronunciation.lexicon import Lexicon
@@ -25,7 +26,7 @@ class PrepareOptions:
     sample_rate: int | None = None  # By default it follows the corpus.
     alpha: float | None = None  # By default it follows the sample rate.
     frame_period_ms: float = 10.0
-    max_seconds: float = 30.0
+    max_seconds: float = DEFAULT_MAX_SECONDS
     lexicon: "Lexicon | None" = None
     test: int | None = None  # With `validation`, the clips that nothing is learned from: see `split`.
     validation: int | None = None

@@ -22,7 +22,7 @@ from hwtts.training.preparation.analysis_cache import (
     prepared_folder,
 )
 from hwtts.training.preparation.framing import fit_frames
-from hwtts.training.preparation.loading import HeardClip
+from hwtts.training.preparation.loading import LoadedClip
 from hwtts.training.preparation.options import PrepareOptions
 from hwtts.training.preparation.packing import PackedFeatures
 from hwtts.training.preparation.parallel import parallel_map
@@ -63,13 +63,13 @@ def _prepare(corpus: Corpus, folder: Path, options: PrepareOptions, recipe: str)
     alpha = mel_alpha(rate) if options.alpha is None else options.alpha
     settings = AudioSettings(rate, float(options.frame_period_ms), alpha)
     train = split(surveyed.clips, options.test, options.validation).train
-    pitch_range = _pitch_range([surveyed.clips[index].heard for index in train], rate, options)
+    pitch_range = _pitch_range([surveyed.clips[index].loaded for index in train], rate, options)
     say(f"Pitch range: {pitch_range[0]:.0f} to {pitch_range[1]:.0f} Hz.")
 
     def analyse(clip: AlignedClip) -> tuple[Utterance, PackedFeatures]:
-        packed = cached_analysis(_samples(clip.heard, rate, options), settings, pitch_range)
+        packed = cached_analysis(_samples(clip.loaded, rate, options), settings, pitch_range)
         state_frames, packed = fit_frames(clip.alignment, packed, settings.frame_period_s)
-        return Utterance(clip.heard.clip.id, clip.text, clip.alignment.words, state_frames), packed
+        return Utterance(clip.loaded.clip.id, clip.text, clip.alignment.words, state_frames), packed
 
     write_prepared(
         folder,
@@ -84,18 +84,18 @@ def _prepare(corpus: Corpus, folder: Path, options: PrepareOptions, recipe: str)
     )
 
 
-def _samples(heard: HeardClip, sample_rate: int, options: PrepareOptions) -> Floats:
+def _samples(loaded: LoadedClip, sample_rate: int, options: PrepareOptions) -> Floats:
     """Decoded again, since the audio of a large corpus does not fit in memory."""
-    recording = load_recording(heard.clip, sample_rate, max_seconds=options.max_seconds)
-    if isinstance(recording, Problem) or recording.digest != heard.digest:
+    recording = load_recording(loaded.clip, sample_rate, max_seconds=options.max_seconds)
+    if isinstance(recording, Problem) or recording.digest != loaded.digest:
         raise HwttsError(
-            f"{heard.clip.audio}: it changed while it was being prepared. Run the command again."
+            f"{loaded.clip.audio}: it changed while it was being prepared. Run the command again."
         )
     return recording.samples
 
 
 def _pitch_range(
-    clips: Sequence[HeardClip], sample_rate: int, options: PrepareOptions
+    clips: Sequence[LoadedClip], sample_rate: int, options: PrepareOptions
 ) -> tuple[float, float]:
     """A new range means a new analysis of every clip, so an edit of the corpus should seldom move it.
 

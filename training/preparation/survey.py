@@ -1,4 +1,4 @@
-"""Listening to a corpus: which clips are usable, and where their phones lie."""
+"""The survey of a corpus: which clips are usable, and where their phones lie."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,8 @@ from hwtts.frontend.phones import CONSONANTS, VOWELS, without_stress
 from hwtts.frontend.pipeline import Frontend
 from hwtts.progress import progress, say
 from hwtts.synthesis.voices.file import read_voice
-from hwtts.training.alignment.aligner import Path, find_paths
-from hwtts.training.alignment.cepstra import Speaker
+from hwtts.training.alignment.aligner import BestPath, find_paths
+from hwtts.training.alignment.cepstra import Normaliser
 from hwtts.training.alignment.learning import train_aligner
 from hwtts.training.alignment.mismatch import WRONG, is_all_wrong, suspicion
 from hwtts.training.alignment.model import Aligner
@@ -22,7 +22,7 @@ from hwtts.training.alignment.segments import Alignment
 from hwtts.training.corpus.audio import AudioInfo, choose_sample_rate, probe
 from hwtts.training.corpus.clips import Corpus, Problem
 from hwtts.training.preparation.findings import Expansion, Findings
-from hwtts.training.preparation.loading import CORRECT_IT, HeardClip, hear
+from hwtts.training.preparation.loading import CORRECT_IT, LoadedClip, load_clip
 from hwtts.training.preparation.options import PrepareOptions
 from hwtts.training.preparation.parallel import parallel_map
 from hwtts.training.preparation.split import split
@@ -36,12 +36,12 @@ _CLIPS_AT_ONCE = 500
 
 
 class AlignedClip(NamedTuple):
-    heard: HeardClip
+    loaded: LoadedClip
     alignment: Alignment
 
     @property
     def text(self) -> str:
-        return self.heard.text
+        return self.loaded.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,73 +59,77 @@ def survey(corpus: Corpus, options: PrepareOptions) -> Survey:
     with threadpool_limits(1):
         infos = {c.id: info for c in corpus.clips if isinstance(info := probe(c), AudioInfo)}
         sample_rate = options.sample_rate or choose_sample_rate(infos.values())
-        heard = _hear_all(corpus, options, sample_rate, problems)
-        _require_clips(heard, corpus, problems)
-        aligner, clips = _align_all(corpus, heard, options, start, problems)
+        loaded = _load_all(corpus, options, sample_rate, problems)
+        _require_clips(loaded, corpus, problems)
+        aligner, clips = _align_all(corpus, loaded, options, start, problems)
     clips = _without_copies(clips, problems)
     _require_clips(clips, corpus, problems)
-    problems += [warning for clip in clips for warning in clip.heard.warnings]
+    problems += [warning for clip in clips for warning in clip.loaded.warnings]
     return Survey(clips, aligner, _findings(corpus, clips, infos, sample_rate, problems))
 
 
-def enough_speech(heard: Sequence[HeardClip], train: Sequence[int]) -> list[int]:
+def enough_speech(loaded: Sequence[LoadedClip], train: Sequence[int]) -> list[int]:
     """As many of the training clips as the aligner can use, spread over the corpus."""
-    count = max(1, round(len(train) * min(1, ENOUGH_SPEECH_S / sum(heard[index].seconds for index in train))))
+    count = max(
+        1, round(len(train) * min(1, ENOUGH_SPEECH_S / sum(loaded[index].seconds for index in train)))
+    )
     return [train[place * len(train) // count] for place in range(count)]
 
 
-def _hear_all(
+def _load_all(
     corpus: Corpus, options: PrepareOptions, sample_rate: int, problems: list[Problem]
-) -> list[HeardClip]:
+) -> list[LoadedClip]:
     frontend = Frontend(options.lexicon)
-    work = parallel_map(lambda clip: hear(clip, frontend, sample_rate, options.max_seconds), corpus.clips)
+    work = parallel_map(
+        lambda clip: load_clip(clip, frontend, sample_rate, options.max_seconds), corpus.clips
+    )
     results = list(progress(work, "Reading", len(corpus.clips), "clips"))
     problems += [result for result in results if isinstance(result, Problem)]
-    return [result for result in results if isinstance(result, HeardClip)]
+    return [result for result in results if isinstance(result, LoadedClip)]
 
 
 def _align_all(
     corpus: Corpus,
-    heard: Sequence[HeardClip],
+    loaded: Sequence[LoadedClip],
     options: PrepareOptions,
     start: Aligner | None,
     problems: list[Problem],
 ) -> tuple[Aligner, list[AlignedClip]]:
-    train = split(heard, options.test, options.validation).train
-    train_s = sum(heard[index].seconds for index in train)
+    train = split(loaded, options.test, options.validation).train
+    train_s = sum(loaded[index].seconds for index in train)
     if train_s >= ENOUGH_SPEECH_S:
         start = None
     elif start is None and not options.from_scratch:
         start = Aligner.from_arrays(read_voice(STARTING_VOICE).aligner_arrays)
-    learned = enough_speech(heard, train)
-    speaker = Speaker.of([heard[index].speech.cepstra for index in learned])
-    aligner = train_aligner([heard[index].speech for index in learned], speaker, start)
+    learned = enough_speech(loaded, train)
+    normaliser = Normaliser.of([loaded[index].aligner_input.cepstra for index in learned])
+    aligner = train_aligner([loaded[index].aligner_input for index in learned], normaliser, start)
 
-    def paths() -> Iterator[Path]:
-        for first in range(0, len(heard), _CLIPS_AT_ONCE):
+    def paths() -> Iterator[BestPath]:
+        for first in range(0, len(loaded), _CLIPS_AT_ONCE):
             yield from find_paths(
-                aligner, [clip.speech for clip in heard[first : first + _CLIPS_AT_ONCE]], speaker
+                aligner, [clip.aligner_input for clip in loaded[first : first + _CLIPS_AT_ONCE]], normaliser
             )
 
     clips, misfits = [], []
-    for clip, path in zip(heard, progress(paths(), "Aligning", len(heard), "clips"), strict=True):
-        clips.append(AlignedClip(clip, Alignment.of(clip.speech.graph, path.nodes)))
+    for clip, path in zip(loaded, progress(paths(), "Aligning", len(loaded), "clips"), strict=True):
+        clips.append(AlignedClip(clip, Alignment.of(clip.aligner_input.graph, path.nodes)))
         misfits.append(path.misfit)
     if is_all_wrong([misfits[index] for index in learned]):
         raise HwttsError(
-            f"{corpus.root}: hardly any transcript matches its audio. Play {heard[-1].clip.audio} against "
-            f"{heard[-1].clip.source}: the transcripts may be shifted by a row, or in another language."
+            f"{corpus.root}: hardly any transcript matches its audio. Play {loaded[-1].clip.audio} against "
+            f"{loaded[-1].clip.source}: the transcripts may be shifted by a row, or in another language."
         )
     suspicions = suspicion(misfits, learned)
     if start is None and train_s < _ENOUGH_TO_GENERALISE_S:
-        suspicions *= np.isin(np.arange(len(heard)), learned)
+        suspicions *= np.isin(np.arange(len(loaded)), learned)
     for index in np.argsort(-suspicions, kind="stable")[: (suspicions > WRONG).sum()]:
         reason = (
-            f"its transcript ({heard[index].clip.source}) does not match the audio: it fits "
+            f"its transcript ({loaded[index].clip.source}) does not match the audio: it fits "
             f"{suspicions[index]:.1f} times worse than is usual, "
-            f"and worst near {heard[index].offset_s + misfits[index].worst_at_s:.1f} s"
+            f"and worst near {loaded[index].offset_s + misfits[index].worst_at_s:.1f} s"
         )
-        problems.append(Problem(str(heard[index].clip.audio), reason, CORRECT_IT))
+        problems.append(Problem(str(loaded[index].clip.audio), reason, CORRECT_IT))
     return aligner, [clip for clip, level in zip(clips, suspicions, strict=True) if level <= WRONG]
 
 
@@ -133,9 +137,9 @@ def _without_copies(clips: Sequence[AlignedClip], problems: list[Problem]) -> li
     """After alignment, so that of two copies with different transcripts the right one stays."""
     firsts: dict[str, AlignedClip] = {}
     for clip in clips:
-        if (first := firsts.setdefault(clip.heard.digest, clip)) is not clip:
-            reason = f"it is the same audio as {first.heard.clip.audio}"
-            problems.append(Problem(str(clip.heard.clip.audio), reason, "Delete one of them."))
+        if (first := firsts.setdefault(clip.loaded.digest, clip)) is not clip:
+            reason = f"it is the same audio as {first.loaded.clip.audio}"
+            problems.append(Problem(str(clip.loaded.clip.audio), reason, "Delete one of them."))
     return list(firsts.values())
 
 
@@ -154,14 +158,14 @@ def _findings(
     sample_rate: int,
     problems: Sequence[Problem],
 ) -> Findings:
-    usable = {clip.heard.clip.id for clip in clips}
+    usable = {clip.loaded.clip.id for clip in clips}
     used = [info for id_, info in infos.items() if id_ in usable]
     phones = {without_stress(phone) for phone in {phone for clip in clips for phone in clip.alignment.phones}}
     return Findings(
         corpus=str(corpus.root),
         layout=corpus.layout,
         usable_clips=len(clips),
-        usable_minutes=round(sum(clip.heard.seconds for clip in clips) / 60, 2),
+        usable_minutes=round(sum(clip.loaded.seconds for clip in clips) / 60, 2),
         skipped_clips=len(corpus.clips) - len(clips),
         skipped_minutes=round(sum(info.seconds for id_, info in infos.items() if id_ not in usable) / 60, 2),
         source_rates=dict(sorted(Counter(info.sample_rate for info in used).items())),
@@ -169,12 +173,12 @@ def _findings(
         sample_rate=sample_rate,
         unheard_phones=tuple(phone for phone in (*VOWELS, *CONSONANTS) if phone not in phones),
         guessed_words=dict(
-            Counter(word for clip in clips for word in clip.heard.guessed_words).most_common()
+            Counter(word for clip in clips for word in clip.loaded.guessed_words).most_common()
         ),
         expansions=tuple(
-            Expansion(heard.clip.source, heard.text, " ".join(word.text for word in alignment.words))
-            for heard, alignment in clips
-            if heard.is_expanded
+            Expansion(loaded.clip.source, loaded.text, " ".join(word.text for word in alignment.words))
+            for loaded, alignment in clips
+            if loaded.is_expanded
         ),
         notes=corpus.notes,
         problems=tuple(problems),
