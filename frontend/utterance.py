@@ -34,6 +34,7 @@ class Word(NamedTuple):
     prosody: Prosody = Prosody()
     break_s: float | None = None  # The length that SSML asks of the silence after it.
     marks: tuple[Mark, ...] = ()  # Reached just before it.
+    is_quoted: bool = False  # Inside quotation marks.
 
 
 class Sentence(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hwtts.frontend.reading.phrasing import phrases
+from hwtts.frontend.reading.quotations import Quotations
 from hwtts.frontend.reading.scanner import PLACEHOLDER, scan
 from hwtts.frontend.reading.segments import Segment, Segmenter
 from hwtts.frontend.utterance import Sentence, Word
@@ -47,9 +48,13 @@ def _whole_sentences(
         text = _with_placeholders("".join(text), fixed)
     fixed_words = {start: words for start, _, words in fixed}
     follows, is_first = "phrase", True
+    quotations = Quotations()
     for segment in Segmenter(text, markdown, report):
         follows = max(follows, segment.follows, key=_GAPS.index)
         cursor = scan(segment, lexicon, fixed_words)
+        if segment.follows == "paragraph":
+            quotations = Quotations()
+        quotations.mark(cursor)
         if cursor.unspoken:
             report(_unspoken_message(segment, cursor.unspoken))
         if cursor.words:
