@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.progress import say
 from hwtts.serving.speech_request import RequestError, read_request
 from hwtts.synthesis.speaker import Speaker
@@ -86,7 +86,8 @@ def _listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server(address, family=family, backlog=_MAX_CONNECTIONS)
     except (OSError, UnicodeError) as error:
         raise HwttsError(
-            f"cannot listen on {host}:{port} ({error}). Choose another --host or --port."
+            f"cannot listen on {host}:{port} ({error}). "
+            f"Choose another {option_name('host')} or {option_name('port')}."
         ) from None
     # Connections inherit it. Without it, the first audio waits for the client to acknowledge the headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -7,7 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, name_options_as_flags
 
 # These leave nothing for the interpreter to tidy, and its tidying is a tenth of a short run.
 _QUICK_TO_EXIT = ("synth", "batch", "text")
@@ -17,6 +17,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    name_options_as_flags()
     # Work is spread over cores by sentence or by clip; BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # While another program has a core, torch's threads would spin away their turns waiting for each other.
