@@ -1,14 +1,17 @@
 """Reading text, and writing files so that a failure leaves the old ones whole."""
 
 import os
-from collections.abc import Iterator
+import stat
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
 from hwtts.errors import HwttsError
 
 TEXT_ENCODING = "utf-8-sig"
+
+File = str | os.PathLike[str] | IO[Any]
 
 
 @contextmanager
@@ -81,6 +84,46 @@ def check_writable(path: Path) -> None:
         probe = _partial_beside(path)
         probe.touch()
         probe.unlink()
+
+
+def protect_inputs(outputs: Iterable[File | None], inputs: Iterable[File | None]) -> None:
+    """Refuse to write over a file that is being read, or to write two things to one file.
+
+    A file is known under any of its names and links, and as an open stream such as standard input.
+    """
+    taken = {_identity(file): "is also an input" for file in inputs if file is not None}
+    for file in outputs:
+        if file is None:
+            continue
+        name, identity = "the output", _identity(file)
+        if isinstance(file, str | os.PathLike):
+            name = os.fspath(file)
+            if not os.access(file, os.F_OK):
+                identity = os.path.realpath(file)
+        if identity is not None and identity in taken:
+            raise HwttsError(
+                f"{name}: this file {taken[identity]}, and would be overwritten. Choose another name."
+            )
+        taken[identity] = "is named twice"
+
+
+def protect_other_kinds(output: Path, extension: str, kind: str, is_kind: Callable[[Path], bool]) -> None:
+    """Refuse to write a `kind` of file over one that is neither named like one nor is one."""
+    with writing(output):
+        is_at_risk = output.suffix.lower() != extension and output.is_file() and output.stat().st_size
+        if is_at_risk and not is_kind(output):
+            raise HwttsError(
+                f"{output}: this file is not {kind}, and would be lost. Choose a new {extension} name."
+            )
+
+
+def _identity(file: File) -> Hashable | None:
+    """None unless it is a regular file: a device or a pipe has no contents to lose."""
+    try:
+        status = Path(file).stat() if isinstance(file, str | os.PathLike) else os.fstat(file.fileno())
+    except (OSError, ValueError, AttributeError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _partial_beside(path: Path) -> Path:

@@ -5,13 +5,13 @@ import io
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from hwtts.errors import HwttsError
 from hwtts.output.encoders import Encoder
 from hwtts.output.formats import AudioFormat
 from hwtts.progress import say
-from hwtts.synthesis.options import SpeechOptions
+from hwtts.synthesis.options import RANGES, SpeechOptions
 from hwtts.synthesis.speaker import Speaker, nothing_to_say
 
 MEDIA_TYPES = {
@@ -27,17 +27,12 @@ OPENAI_VOICES = (
 )  # fmt: skip
 
 _PCM_RATE = 24000  # Raw samples have no header, and clients take this for granted.
-_SLOWEST, _FASTEST = 0.25, 4
 
 
 class RequestError(HwttsError):
     def __init__(self, message: str, param: str | None = None, status: int = 400) -> None:
         super().__init__(message)
         self.param, self.status = param, status
-
-
-class _ServedOptions(SpeechOptions):
-    RANGES: ClassVar = {**SpeechOptions.RANGES, "rate": (_SLOWEST, _FASTEST, "times the voice's pace")}
 
 
 @dataclass(frozen=True)
@@ -64,7 +59,7 @@ class SpeechRequest:
         is_held = self.format_name == "flac"
         buffer, n_samples = io.BytesIO(), 0
         encoder = Encoder(buffer, audio_format, sample_rate, rewinds=is_held)
-        for chunk in self.speaker.chunks(self.text, _ServedOptions(self.speed, sample_rate=sample_rate), say):
+        for chunk in self.speaker.chunks(self.text, SpeechOptions(self.speed, sample_rate=sample_rate), say):
             encoder.write(chunk.pcm)
             n_samples += len(chunk.pcm)
             yield b"" if is_held else _emptied(buffer)
@@ -88,8 +83,9 @@ def read_request(body: bytes, speakers: Mapping[str, Speaker], max_characters: i
         raise RequestError("'input' must be the text to speak, as a string.", "input")
     if len(text) > max_characters:
         raise RequestError(f"'input' is over {max_characters} characters. Send it in parts.", "input")
-    if type(speed) not in (int, float) or not _SLOWEST <= speed <= _FASTEST:
-        raise RequestError(f"'speed' must be a number from {_SLOWEST} to {_FASTEST}.", "speed")
+    slowest, fastest, _ = RANGES["rate"]
+    if type(speed) not in (int, float) or not slowest <= speed <= fastest:
+        raise RequestError(f"'speed' must be a number from {slowest} to {fastest}.", "speed")
     if isinstance(fields.get("voice"), dict):
         fields["voice"] = fields["voice"].get("id")
     voice = _choice(fields, "voice", [*speakers, *OPENAI_VOICES])

@@ -1,33 +1,43 @@
-"""What a caller may choose for one text, and the limits on it."""
+"""What a caller may choose for one text, and the limits on it.
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import ClassVar, TypedDict
+The commands' flags and the servers' checks are made from `SpeechOptions`.
+"""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, TypedDict
 
 from hwtts.errors import HwttsError
 
 
+class Range(NamedTuple):
+    low: float
+    high: float
+    unit: str
+
+
+def _option(default: object, meaning: str, limits: Range | None = None, usual: str | None = None) -> Any:
+    """`usual` says what a default of None stands for."""
+    return field(default=default, metadata={"meaning": meaning, "limits": limits, "usual": usual})
+
+
 @dataclass(frozen=True)
 class SpeechOptions:
-    rate: float = 1.0  # A factor on the pace. The pitch stays.
-    pitch: float = 0.0  # In semitones.
-    volume: float = 1.0  # A factor on the amplitude.
-    sentence_pause: float | None = None  # In seconds. By default the pauses follow the rate.
-    paragraph_pause: float | None = None
-    sample_rate: int | None = None  # By default, the voice's own.
-    ssml: bool = False
-
-    RANGES: ClassVar[Mapping[str, tuple[float, float, str]]] = {
-        "rate": (0.5, 4, "times the voice's pace"),
-        "pitch": (-12, 12, "semitones"),
-        "volume": (0, 4, "times the voice's amplitude"),
-        "sentence_pause": (0, 30, "seconds"),
-        "paragraph_pause": (0, 30, "seconds"),
-        "sample_rate": (8000, 96000, "Hz"),
-    }
+    rate: float = _option(1.0, "Pace. The pitch stays.", Range(0.25, 4, "times"))
+    pitch: float = _option(0.0, "Pitch shift.", Range(-12, 12, "semitones"))
+    volume: float = _option(1.0, "Amplitude. It never clips.", Range(0, 4, "times"))
+    sentence_pause: float | None = _option(
+        None, "Silence between sentences.", Range(0, 30, "seconds"), usual="0.4 / rate"
+    )
+    paragraph_pause: float | None = _option(
+        None, "Silence between paragraphs.", Range(0, 30, "seconds"), usual="0.8 / rate"
+    )
+    sample_rate: int | None = _option(
+        None, "Samples a second.", Range(8000, 96000, "Hz"), usual="the voice's"
+    )
+    ssml: bool = _option(False, "Take the text as SSML.")
 
     def __post_init__(self) -> None:
-        for name, (low, high, unit) in self.RANGES.items():
+        for name, (low, high, unit) in RANGES.items():
             value = getattr(self, name)
             if value is not None and not low <= value <= high:
                 raise HwttsError(
@@ -37,8 +47,13 @@ class SpeechOptions:
             raise HwttsError(f"sample rate {self.sample_rate} is not an integer. Write one like 16000.")
 
 
+RANGES: dict[str, Range] = {
+    option.name: option.metadata["limits"] for option in fields(SpeechOptions) if option.metadata["limits"]
+}
+
+
 class Options(TypedDict, total=False):
-    """`SpeechOptions` as keyword arguments."""
+    """The same names for type checkers, which cannot take keyword arguments from a dataclass."""
 
     rate: float
     pitch: float

@@ -3,8 +3,8 @@
 import zipfile
 from pathlib import Path
 
-from hwtts.errors import HwttsError, require_extra
-from hwtts.files import check_writable
+from hwtts.errors import require_extra
+from hwtts.files import check_writable, protect_other_kinds
 from hwtts.progress import say
 from hwtts.synthesis.voices.file import VoiceFile
 from hwtts.training.fitting.plan import Job, Request, plan
@@ -17,15 +17,7 @@ def train(request: Request, output: Path, device: str = "auto") -> VoiceFile | N
     """Write the voice, and its report beside it. Under torchrun only the first process gets the voice."""
     require_extra("fit" if is_prepared(request.corpus) else "train", "Training")
     check_writable(output)
-    if (
-        output.suffix.lower() != ".voice"
-        and output.is_file()
-        and output.stat().st_size
-        and not zipfile.is_zipfile(output)
-    ):
-        raise HwttsError(
-            f"{output}: this file is not a voice, and would be lost. Choose a name like me.voice."
-        )
+    protect_other_kinds(output, ".voice", "a voice", zipfile.is_zipfile)
     from hwtts.training.fitting.hardware import claim_hardware
     from hwtts.training.fitting.train import train_voice
     from hwtts.training.report import write_report

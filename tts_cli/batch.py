@@ -11,11 +11,12 @@ from hwtts.progress import say
 from hwtts.synthesis.options import SpeechOptions
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli import speech_options as shared
-from hwtts.tts_cli.text_input import LexiconOption, SsmlOption
+from hwtts.tts_cli.text_input import LexiconOption
 
 _LINES_NAMED = 10
 
 
+@shared.with_speech_options
 def batch(
     file: Annotated[
         Path,
@@ -25,16 +26,11 @@ def batch(
         Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the audio and manifest.csv.")
     ],
     voice: shared.VoiceOption = DEFAULT_VOICE,
-    rate: shared.RateOption = 1.0,
-    pitch: shared.PitchOption = 0.0,
-    volume: shared.VolumeOption = 1.0,
-    sentence_pause: shared.SentencePauseOption = None,
-    paragraph_pause: shared.ParagraphPauseOption = None,
+    *,
+    options: SpeechOptions,
     format_name: shared.FormatOption = "wav",
     encoding: shared.EncodingOption = None,
-    sample_rate: shared.SampleRateOption = None,
     lexicon: LexiconOption = None,
-    ssml: SsmlOption = False,
     shard: Annotated[str, typer.Option(metavar="I/N", help="Do only part I of N, counted from 1.")] = "1/1",
     force: Annotated[
         bool, typer.Option("--force", help="Make every file anew, even over one that no manifest lists.")
@@ -52,7 +48,6 @@ def batch(
       hwtts batch lines.txt -o clips
       hwtts batch prompts.csv -o clips --format mp3 --shard 2/8
     """
-    options = SpeechOptions(rate, pitch, volume, sentence_pause, paragraph_pause, sample_rate, ssml)
     audio_format = choose_format(None, format_name, encoding)
     speaker = shared.load_speaker(voice, lexicon, device, vocoder)
 

@@ -7,7 +7,7 @@ import typer
 
 from hwtts.progress import say
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
-from hwtts.tts_cli.speech_options import VoiceOption, load_speaker, protect_inputs
+from hwtts.tts_cli.speech_options import VoiceOption, load_speaker, protect_sources
 from hwtts.tts_cli.text_input import (
     FileOption,
     LexiconOption,
@@ -35,7 +35,7 @@ def features(
     Example:
       hwtts features "Hello there." -o hello.npz
     """
-    protect_inputs([output], [file, lexicon, Path(voice)])
+    protect_sources([output], file, lexicon, voice)
     text = given_text(argument, option, file)
     speaker = load_speaker(voice, lexicon)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hwtts.errors import HwttsError
+from hwtts.files import protect_inputs
 from hwtts.progress import say
 
 app = typer.Typer(
@@ -46,7 +46,7 @@ def fit(
     from hwtts.evaluation.quality.ratings import read_ratings
     from hwtts.evaluation.quality.report import format_summary, summarise
 
-    _refuse_to_overwrite(output, table)
+    protect_inputs([output], [table])
     fitted = fit_network(read_ratings(table), layers, seed)
     summary = summarise(fitted)
     save_network(fitted.network, summary, output)
@@ -89,15 +89,10 @@ def predict(
     rows = predict_rows(load_network(model), read_ratings(table, with_quality=False))
     header, cells = list(rows[0]), [row.values() for row in rows]
     if output:
-        _refuse_to_overwrite(output, model, table)
+        protect_inputs([output], [model, table])
         write_table(output, header, cells)
         say(f"Wrote {output}.")
     if as_json:
         print(json.dumps(rows))
     elif not output:
         print(lined_up([header, *cells]))
-
-
-def _refuse_to_overwrite(output: Path, *inputs: Path) -> None:
-    if output.resolve() in [path.resolve() for path in inputs]:
-        raise HwttsError(f"{output}: the output would replace an input. Give -o another name.")

@@ -1,16 +1,20 @@
 """The options that the speaking commands share, and the voice that they load."""
 
 import gc
-import os
+import inspect
 import sys
+from collections.abc import Callable, Iterable
+from dataclasses import Field, fields
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hwtts.errors import HwttsError
+from hwtts.files import File, protect_inputs
 from hwtts.output.formats import ENCODINGS, FORMATS
+from hwtts.synthesis.options import RANGES, SpeechOptions
 from hwtts.synthesis.voices.bundled import bundled_voices
 from hwtts.tts_cli.text_input import load_lexicon
 
@@ -42,17 +46,6 @@ VoiceOption = Annotated[
         autocompletion=complete_voice,
     ),
 ]
-RateOption = Annotated[float, typer.Option(metavar="FACTOR", help="Pace, from 0.5 to 4. The pitch stays.")]
-PitchOption = Annotated[float, typer.Option(metavar="SEMITONES", help="Pitch shift, from -12 to 12.")]
-VolumeOption = Annotated[
-    float, typer.Option(metavar="FACTOR", help="Amplitude, from 0 to 4. It never clips.")
-]
-SentencePauseOption = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="Silence between sentences.  [default: 0.4 / rate]")
-]
-ParagraphPauseOption = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="Silence between paragraphs.  [default: 0.8 / rate]")
-]
 FormatOption = Annotated[
     str | None,
     typer.Option(
@@ -65,9 +58,6 @@ EncodingOption = Annotated[
         metavar="NAME", help="pcm16, or mulaw for telephony (8 kHz).", autocompletion=lambda: ENCODINGS
     ),
 ]
-SampleRateOption = Annotated[
-    int | None, typer.Option(metavar="HZ", help="From 8000 to 96000.  [default: the voice's]")
-]
 JobsOption = Annotated[
     int | None,
     typer.Option("-j", "--jobs", metavar="N", help="The most processes to use.  [default: all cores]"),
@@ -76,6 +66,39 @@ DeviceOption = Annotated[Device, typer.Option(help="Where the networks run.")]
 VocoderOption = Annotated[Vocoder, typer.Option(help="pyworld is the slower reference library.")]
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def with_speech_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer each field of `SpeechOptions` as a flag, and give them to `command` as its `options`."""
+    flags = [_flag(field) for field in fields(SpeechOptions)]
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        options = SpeechOptions(**{flag.name: given.pop(flag.name) for flag in flags})
+        command(options=options, **given)
+
+    parameters: list[inspect.Parameter] = []
+    for parameter in inspect.signature(command).parameters.values():
+        parameters += flags if parameter.name == "options" else [parameter]
+    # Typer reads both of these.
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_flags
+
+
+def _flag(field: Field[Any]) -> inspect.Parameter:
+    meaning, metavar = field.metadata["meaning"], None
+    if limits := RANGES.get(field.name):
+        meaning, metavar = f"{meaning} From {limits.low} to {limits.high}.", limits.unit.upper()
+    if usual := field.metadata.get("usual"):
+        meaning += f"  [default: {usual}]"
+    flag = typer.Option(f"--{field.name.replace('_', '-')}", metavar=metavar, help=meaning)
+    return inspect.Parameter(
+        field.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=field.default,
+        annotation=Annotated[field.type, flag],
+    )
 
 
 def load_speaker(
@@ -94,16 +117,11 @@ def load_speaker(
         gc.enable()
 
 
-def protect_inputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    """Refuse to write over a file that the command reads, or to write two things to one file."""
-    taken = {os.path.realpath(path) for path in inputs if path and os.access(path, os.F_OK)}
-    for path in outputs:
-        if path and os.path.realpath(path) in taken:
-            raise HwttsError(
-                f"{path}: this file is named twice, and would be overwritten. Choose another name."
-            )
-        if path:
-            taken.add(os.path.realpath(path))
+def protect_sources(
+    outputs: Iterable[File | None], file: Path | None, lexicon: Path | None, voice: str
+) -> None:
+    """No output may take the place of the text, the lexicon or the voice."""
+    protect_inputs(outputs, [sys.stdin, file, lexicon, bundled_voices().get(voice.lower(), voice)])
 
 
 def _keep_freed_memory() -> None:

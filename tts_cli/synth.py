@@ -18,7 +18,6 @@ from hwtts.tts_cli import speech_options as shared
 from hwtts.tts_cli.text_input import (
     FileOption,
     LexiconOption,
-    SsmlOption,
     TextArgument,
     TextOption,
     given_text,
@@ -33,6 +32,7 @@ _LONG_TEXT_BYTES = 20_000
 _CLOSED_PIPE_STATUS = 141  # As if SIGPIPE had ended it.
 
 
+@shared.with_speech_options
 def synth(
     argument: TextArgument = None,
     option: TextOption = None,
@@ -48,19 +48,14 @@ def synth(
         ),
     ] = None,
     voice: shared.VoiceOption = DEFAULT_VOICE,
-    rate: shared.RateOption = 1.0,
-    pitch: shared.PitchOption = 0.0,
-    volume: shared.VolumeOption = 1.0,
-    sentence_pause: shared.SentencePauseOption = None,
-    paragraph_pause: shared.ParagraphPauseOption = None,
+    *,
+    options: SpeechOptions,
     timestamps: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Words' times as .json, or subtitles as .srt or .vtt.")
     ] = None,
     format_name: shared.FormatOption = None,
     encoding: shared.EncodingOption = None,
-    sample_rate: shared.SampleRateOption = None,
     lexicon: LexiconOption = None,
-    ssml: SsmlOption = False,
     jobs: shared.JobsOption = None,
     device: shared.DeviceOption = shared.Device.CPU,
     vocoder: shared.VocoderOption = shared.Vocoder.FAST,
@@ -74,12 +69,13 @@ def synth(
       hwtts synth -f book.md -o book.mp3 --timestamps book.srt
       echo "Tea is ready." | hwtts synth | aplay
     """
-    options = SpeechOptions(rate, pitch, volume, sentence_pause, paragraph_pause, sample_rate, ssml)
     if output is None:
         output = _PLAY if sys.stdout and sys.stdout.isatty() else _STANDARD_OUTPUT
     path = None if output in (_STANDARD_OUTPUT, _PLAY, _DISCARD) else Path(output)
     audio_format = choose_format(path, format_name, encoding)
-    shared.protect_inputs([path, timestamps], [file, lexicon, Path(voice)])
+    shared.protect_sources(
+        [sys.stdout if output == _STANDARD_OUTPUT else path, timestamps], file, lexicon, voice
+    )
     text = given_text(argument, option, file)
     speaker = shared.load_speaker(voice, lexicon, device, vocoder)
 

@@ -126,7 +126,7 @@ assert count() == before
     )
 
 
-@pytest.mark.parametrize("rate", [0.5, 2, 4])
+@pytest.mark.parametrize("rate", [0.25, 0.5, 2, 4])
 def test_rate_changes_the_length_and_not_the_pitch(voice, rate):
     plain, paced = voice.speak(TEXT), voice.speak(TEXT, rate=rate)
     assert paced.duration == pytest.approx(plain.duration / rate, rel=0.02)
@@ -191,7 +191,7 @@ def test_long_silences_come_in_short_chunks(voice):
 
 @pytest.mark.parametrize(
     "options",
-    [{"rate": 0.4}, {"rate": 5}, {"rate": float("nan")}, {"pitch": 13}, {"volume": -1}, {"sample_rate": 100},
+    [{"rate": 0.2}, {"rate": 5}, {"rate": float("nan")}, {"pitch": 13}, {"volume": -1}, {"sample_rate": 100},
      {"sample_rate": 8000.5}, {"sentence_pause": -1}, {"paragraph_pause": float("inf")}, {"jobs": 0}],
 )  # fmt: skip
 def test_options_out_of_range_are_named(voice, options):

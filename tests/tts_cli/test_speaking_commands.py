@@ -177,7 +177,7 @@ def test_batch_names_a_bad_line_and_goes_on(hwtts, voice, tmp_path):
         (["", "-o", "a.wav"], "nothing to say"),
         (["Hi.", "-o", "a.wav", "--voice", "nobody"], "no such voice"),
         (["Hi.", "-o", "a.wav", "--voice", "cut.voice"], "damaged"),
-        (["Hi.", "-o", "a.wav", "--rate", "0"], "0.5 to 4"),
+        (["Hi.", "-o", "a.wav", "--rate", "0"], "0.25 to 4"),
         (["Hi.", "-o", "a.wav", "--timestamps", "gone/a.json"], "gone/a.json: cannot write"),
         (["Hi.", "-o", "gone/a.wav"], "gone/a.wav: cannot write"),
         (["-f", "notes", "-o", "notes"], "overwritten"),

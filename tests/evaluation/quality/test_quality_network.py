@@ -201,5 +201,5 @@ def test_commands_fit_draw_and_predict(hwtts, refusal, tmp_path):
     )
     assert_allclose([row["predicted_score"] for row in rows], unseen.quality, atol=0.06)
 
-    assert "replace an input" in refusal("quality", "fit", table, "-o", table)
+    assert "also an input" in refusal("quality", "fit", table, "-o", table)
     assert "3, 5 or 10" in refusal("quality", "fit", table, "-o", model, "--layers", 4)
