@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwtts.files import replacing, writing
+from hwtts.forks import forks_held
 from hwtts.output.formats import AudioFormat
 from hwtts.output.wav import Pcm, WavWriter
 
@@ -53,9 +54,10 @@ class Encoder:
     def _open(self) -> "WavWriter | CompressedWriter":
         if self._format.name == "wav":
             return WavWriter(self._file, self._sample_rate, rewinds=self._rewinds, mulaw=self._format.mulaw)
-        from hwtts.output.compressed import CompressedWriter
+        with forks_held():  # soundfile takes a lock to open a file.
+            from hwtts.output.compressed import CompressedWriter
 
-        return CompressedWriter(self._file, self._format.name, self._sample_rate, rewinds=self._rewinds)
+            return CompressedWriter(self._file, self._format.name, self._sample_rate, rewinds=self._rewinds)
 
 
 @contextmanager
@@ -90,6 +92,7 @@ def _rewinds(file: BinaryIO) -> bool:
 
 
 @cache
+@forks_held()
 def _mulaw_codes() -> NDArray[np.uint8]:
     """G.711's byte for every 16-bit sample, with the negative ones at the end as an index finds them."""
     import soundfile

@@ -9,6 +9,7 @@ import numpy as np
 
 from hwtts.errors import HwttsError
 from hwtts.files import reading
+from hwtts.forks import forks_held, forks_held_for_each
 from hwtts.frontend.pipeline import Frontend
 from hwtts.output.wav import Pcm, to_pcm
 from hwtts.synthesis.engine.blas import one_blas_thread
@@ -49,11 +50,11 @@ class Speaker:
         device: Device = "cpu",
         vocoder: VocoderName = "fast",
     ) -> None:
-        with reading(voice):
+        with forks_held(), reading(voice):
             self.file = read_voice(voice)
         self.lexicon, self.device, self.vocoder = lexicon, device, vocoder
-        self.frontend = Frontend(lexicon)
         with one_blas_thread():
+            self.frontend = Frontend(lexicon)
             self.renderer = Renderer(self.file, device, vocoder)
         self.sample_rate = self.renderer.settings.sample_rate
 
@@ -73,7 +74,7 @@ class Speaker:
     def chunks(self, text: Text, options: SpeechOptions, report: Report) -> Iterator[Speech]:
         """One for each sentence, made when it is asked for."""
         timeline = _Timeline(options.sample_rate or self.sample_rate)
-        for passage in read_passages(self.frontend, text, options, report):
+        for passage in self._passages(text, options, report):
             yield timeline.place(passage, self._sound(options, passage))
 
     def send(
@@ -93,12 +94,18 @@ class Speaker:
         with Workers(partial(self._sound, options), place, self.count_jobs(jobs)) as workers:
             if not isinstance(text, str):
                 text = _before_each_wait(text, workers.flush)
-            for passage in read_passages(self.frontend, text, options, report):
+            for passage in self._passages(text, options, report):
                 spoken_s = len(passage.sentence.words) * _SECONDS_PER_WORD / min(options.rate, 1)
                 workers.submit(passage, passage.gap_s + spoken_s)
         if not timeline.n_samples:
             raise nothing_to_say()
         return timeline.n_samples / timeline.sample_rate
+
+    def _passages(self, text: Text, options: SpeechOptions, report: Report) -> Iterator[Passage]:
+        """Reading imports its rules as it needs them, so a fork waits for it, but not for the next piece."""
+        if not isinstance(text, str):
+            text = forks_held_for_each(text, is_held=False)
+        return forks_held_for_each(read_passages(self.frontend, text, options, report))
 
     def _sound(self, options: SpeechOptions, passage: Passage) -> _Sound:
         sample_rate = options.sample_rate or self.sample_rate

@@ -2,7 +2,6 @@
 
 import io
 import os
-from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,22 +30,29 @@ class Speech:
         self.sample_rate = sample_rate
         self.start = start  # Seconds from the start of the stream, like all the times here.
         self.placements = placements
+        # Not cached_property: Python 3.11 gives all instances one lock, which a fork can inherit held.
+        self._samples: Floats | None = None
+        self._words: list[TimedWord] | None = None
 
-    @cached_property
+    @property
     def samples(self) -> Floats:
         """The same samples as float32, between -1 and 1."""
-        return np.multiply(self.pcm, 1 / FULL_SCALE, dtype=np.float32)
+        if self._samples is None:
+            self._samples = np.multiply(self.pcm, 1 / FULL_SCALE, dtype=np.float32)
+        return self._samples
 
     @property
     def duration(self) -> float:
         """In seconds."""
         return len(self.pcm) / self.sample_rate
 
-    @cached_property
+    @property
     def words(self) -> list[TimedWord]:
-        return [word for placement in self.placements for word in timed_words(placement)]
+        if self._words is None:
+            self._words = [word for placement in self.placements for word in timed_words(placement)]
+        return self._words
 
-    @cached_property
+    @property
     def marks(self) -> list[TimedMark]:
         """SSML's `<mark>` elements."""
         return [mark for placement in self.placements for mark in timed_marks(placement)]

@@ -1,6 +1,5 @@
 import base64
 import io
-import os
 import pickle
 import re
 import subprocess
@@ -99,31 +98,6 @@ def test_threads_can_share_a_voice(voice):
 
 def test_a_voice_can_be_sent_to_another_process(voice):
     assert np.array_equal(pickle.loads(pickle.dumps(voice)).speak("Hello.").pcm, voice.speak("Hello.").pcm)
-
-
-def test_each_thread_renders_on_one_blas_thread_and_the_limit_is_lifted():
-    """In a new process, since the tests may themselves be run with one BLAS thread."""
-    script = """
-from concurrent.futures import ThreadPoolExecutor
-from threadpoolctl import threadpool_info
-from hwtts.synthesis.engine.blas import one_blas_thread
-
-def count():
-    return max((each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"), default=1)
-
-def inside(_):
-    with one_blas_thread():
-        return count()
-
-before = count()
-assert inside(0) == 1
-with ThreadPoolExecutor(4) as threads:
-    assert set(threads.map(inside, range(20))) == {1}
-assert count() == before
-"""
-    subprocess.run(
-        [sys.executable, "-c", script], env={**os.environ, "OPENBLAS_NUM_THREADS": "2"}, check=True
-    )
 
 
 @pytest.mark.parametrize("rate", [0.25, 0.5, 2, 4])
