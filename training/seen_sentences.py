@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from hwtts.synthesis.voices.file import VoiceFile, damaged
 
 
-class Named(Protocol):
+class SentenceWithId(Protocol):
     @property
     def id(self) -> str: ...
     @property
@@ -16,7 +16,7 @@ class Named(Protocol):
 
 
 @dataclass(frozen=True)
-class Exposure:
+class SeenSentences:
     """The ids, in this corpus, of the sentences that a voice has met."""
 
     train: frozenset[str]
@@ -25,15 +25,20 @@ class Exposure:
     inherited: frozenset[str]  # A voice that it was started from was trained on them.
 
     @classmethod
-    def of(cls, voice: VoiceFile, sentences: Sequence[Named]) -> "Exposure":
+    def of(cls, voice: VoiceFile, sentences: Sequence[SentenceWithId]) -> "SeenSentences":
         digests = {sentence.id: text_digest(sentence.text) for sentence in sentences}
         try:
             provenance = voice.provenance
             own, inherited = provenance["sentences"], frozenset[str]()
             while provenance := provenance["started_from"]:
-                inherited |= _found(provenance["sentences"]["train"], digests)
-            test = frozenset(id_ for id_, _ in own["test"].items() & digests.items())
-            return cls(_found(own["train"], digests), _found(own["validation"], digests), test, inherited)
+                inherited |= _matching_ids(provenance["sentences"]["train"], digests)
+            test = frozenset(id_ for id_, digest in digests.items() if own["test"].get(id_) == digest)
+            return cls(
+                _matching_ids(own["train"], digests),
+                _matching_ids(own["validation"], digests),
+                test,
+                inherited,
+            )
         except (AttributeError, KeyError, TypeError):
             raise damaged(voice.path) from None
 
@@ -50,9 +55,10 @@ class Exposure:
         ]
 
 
-def _found(stored: Mapping[str, Any], digests: Mapping[str, str]) -> frozenset[str]:
+def _matching_ids(stored: Mapping[str, Any], digests: Mapping[str, str]) -> frozenset[str]:
     """By text, since clips get renamed. In the voice's own corpus by id too, since transcripts get edited."""
-    texts, is_own_corpus = set(stored.values()), bool(stored.items() & digests.items())
+    texts = set(stored.values())
+    is_own_corpus = any(stored.get(id_) == digest for id_, digest in digests.items())
     return frozenset(
         id_ for id_, digest in digests.items() if digest in texts or (is_own_corpus and id_ in stored)
     )

@@ -80,7 +80,7 @@ def predict(
     Example:
       hwtts quality predict quality.json my-test/ratings.csv
     """
-    from hwtts.evaluation.quality.columns import lined_up
+    from hwtts.evaluation.quality.columns import format_columns
     from hwtts.evaluation.quality.model_file import load_network
     from hwtts.evaluation.quality.prediction import predict_rows
     from hwtts.evaluation.quality.ratings import read_ratings
@@ -95,4 +95,4 @@ def predict(
     if as_json:
         print(json.dumps(rows))
     elif not output:
-        print(lined_up([header, *cells]))
+        print(format_columns([header, *cells]))

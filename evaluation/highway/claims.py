@@ -42,7 +42,7 @@ CLAIMS = (
 )
 
 
-class Finding(NamedTuple):
+class CheckedClaim(NamedTuple):
     claim: Claim
     better: float  # The mean over seeds.
     other: float
@@ -62,7 +62,7 @@ def by_system(trials: Sequence[Trial]) -> dict[System, list[Trial]]:
     return {trial.system: [each for each in trials if each.system == trial.system] for trial in trials}
 
 
-def findings(trials: Sequence[Trial]) -> list[Finding]:
+def check_claims(trials: Sequence[Trial]) -> list[CheckedClaim]:
     """For each claim whose two networks were trained.
 
     The margin counts the choice of test sentences, by a paired bootstrap, and the choice of seeds.
@@ -78,7 +78,7 @@ def findings(trials: Sequence[Trial]) -> list[Finding]:
         usual = _usual_variance(runs.values(), claim.score)
         of_seeds = sum(max(usual, _variance(each, claim.score)) / len(each) for each in pair)
         better, other = (float(np.mean([trial.scores[claim.score] for trial in each])) for each in pair)
-        results.append(Finding(claim, better, other, 2 * float(np.sqrt(differences.var() + of_seeds))))
+        results.append(CheckedClaim(claim, better, other, 2 * float(np.sqrt(differences.var() + of_seeds))))
     return results
 
 

@@ -6,7 +6,7 @@ from hwtts.errors import HwttsError
 from hwtts.evaluation.highway.gates import GateHistogram, gate_histograms
 from hwtts.evaluation.highway.inputs import InputNames, frames_of
 from hwtts.evaluation.highway.sensitivity import Sensitivity, sensitivities
-from hwtts.evaluation.objective.references import Sentence, load_references
+from hwtts.evaluation.objective.references import Reference, load_references
 from hwtts.frontend.phones import CONSONANTS, PAUSE, VOWELS
 from hwtts.frontend.pronunciation.arpabet import SYMBOLS
 from hwtts.progress import say
@@ -62,11 +62,11 @@ def find_phone(typed: str) -> str:
     return phone
 
 
-def _sentences(corpus: Path, voice: VoiceFile, options: PrepareOptions | None) -> list[Sentence]:
+def _sentences(corpus: Path, voice: VoiceFile, options: PrepareOptions | None) -> list[Reference]:
     Networks(voice)  # Refuses a voice whose inputs this release lacks.
     (references,) = load_references(corpus, [voice], options or PrepareOptions())
     ids = references.ids
-    say("\n".join([f"Sentences: {len(ids)}.", *references.exposure.warnings(voice.path.name, ids)]))
+    say("\n".join([f"Sentences: {len(ids)}.", *references.seen.warnings(voice.path.name, ids)]))
     return list(references.sentences)
 
 

@@ -5,6 +5,7 @@ the move is estimated to first order: a gradient along a random direction of the
 square of the whole Jacobian (Hutchinson, 1989).
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -60,10 +61,14 @@ class Sensitivity:
         return {name: [effect._asdict() for effect in effects] for name, effects in vars(self).items()}
 
 
-class _Sentence(NamedTuple):
+class _Example(NamedTuple):
     inputs: AcousticInputs
     natural: list[Tensor]  # For each stream, its scored frames.
     is_scored: list[Tensor]
+
+    @property
+    def features(self) -> tuple[Tensor, Tensor]:
+        return self.inputs.phone_features, self.inputs.frame_features
 
 
 def group_of(name: str) -> str:
@@ -77,10 +82,11 @@ def sensitivities(
     frame_period_s: float,
 ) -> dict[str, Sensitivity]:
     """For MGC, log F0 and BAP after MLPG, with silence left out, and for F0 the unvoiced frames too."""
-    sentences = [_sentence(*reference, names, frame_period_s) for reference in references]
-    all_names = [*names[0], *names[1]]
+    sentences = [_example(*reference, names, frame_period_s) for reference in references]
+    phone_names, frame_names = names
+    all_names = [*phone_names, *frame_names]
     groups = list(map(group_of, all_names))
-    features = zip(*(each.inputs[:2] for each in sentences), strict=True)
+    features = zip(*(each.features for each in sentences), strict=True)
     means = torch.cat([torch.cat(parts, dim=1)[0].mean(dim=0) for parts in features])
     natural = [torch.cat(parts) for parts in zip(*(each.natural for each in sentences), strict=True)]
 
@@ -115,16 +121,16 @@ def sensitivities(
     }
 
 
-def _sentence(
+def _example(
     utterance: Utterance, natural: AcousticFeatures, names: InputNames, frame_period_s: float
-) -> _Sentence:
+) -> _Example:
     is_speech = ~frames_of(utterance, PAUSE)
     is_scored = [
         torch.from_numpy(is_speech & natural.is_voiced if name == "f0" else is_speech)
         for name in STATIC_SIZES
     ]
     inputs = sentence_inputs(utterance, names, frame_period_s)
-    return _Sentence(inputs, _streams(torch.from_numpy(natural.statics), is_scored), is_scored)
+    return _Example(inputs, _streams(torch.from_numpy(natural.statics), is_scored), is_scored)
 
 
 def _streams(statics: Tensor, is_scored: Sequence[Tensor]) -> list[Tensor]:
@@ -132,26 +138,26 @@ def _streams(statics: Tensor, is_scored: Sequence[Tensor]) -> list[Tensor]:
     return [part[frames] for part, frames in zip(parts, is_scored, strict=True)]
 
 
-def _outputs(network: AcousticNetwork, sentence: _Sentence, held: Tensor | None = None) -> list[Tensor]:
+def _outputs(network: AcousticNetwork, sentence: _Example, held: Tensor | None = None) -> list[Tensor]:
     """`held` has a value for each input that is held, and NaN for the others."""
-    of_phones, of_frames, frame_phones = sentence.inputs[:3]
+    of_phones, of_frames = sentence.features
     if held is not None:
         values = held.split([of_phones.shape[2], of_frames.shape[2]])
         of_phones, of_frames = (
             torch.where(value.isnan(), features, value)
             for features, value in zip((of_phones, of_frames), values, strict=True)
         )
-    statics, _ = network.generate(AcousticInputs(of_phones, of_frames, frame_phones))
+    statics, _ = network.generate(AcousticInputs(of_phones, of_frames, sentence.inputs.frame_phones))
     return _streams(statics[0], sentence.is_scored)
 
 
-def _first_order_moves(network: AcousticNetwork, sentences: Sequence[_Sentence], means: Tensor) -> Tensor:
+def _first_order_moves(network: AcousticNetwork, sentences: Sequence[_Example], means: Tensor) -> Tensor:
     """(n_streams, n_inputs): the norm of each stream's move as one input goes all the way to its mean."""
     generator = torch.Generator().manual_seed(0)
-    n_probes = -(-_PROBES // len(sentences))
+    n_probes = math.ceil(_PROBES / len(sentences))
     squares = torch.zeros(len(STATIC_SIZES), len(means))
     for sentence in sentences:
-        features = [part.clone().requires_grad_() for part in sentence.inputs[:2]]
+        features = [part.clone().requires_grad_() for part in sentence.features]
         centres = means.split([part.shape[2] for part in features])
         offsets = [part.detach() - centre for part, centre in zip(features, centres, strict=True)]
         inputs = AcousticInputs(features[0], features[1], sentence.inputs.frame_phones)

@@ -62,8 +62,8 @@ def run_study(
         if left:
             bench = Bench(job.corpus, job.split, hardware)
         for system, seed in left:
-            outlook = _time_left(trials, left, sizes)
-            say(f"Run {len(trials) + 1}/{len(wanted)}: {system.name}, seed {seed}" + outlook)
+            time_left = _time_left(trials, left, sizes)
+            say(f"Run {len(trials) + 1}/{len(wanted)}: {system.name}, seed {seed}" + time_left)
             trials[system, seed] = _trial(bench, design, system, seed, folder.checkpoints(system, seed))
             folder.save(trials[system, seed])
             shutil.rmtree(folder.checkpoints(system, seed), ignore_errors=True)
@@ -102,7 +102,7 @@ def _trial(bench: Bench, design: Design, system: System, seed: int, checkpoints:
         gate_phone=None,
         gates=[],
     )
-    if seed or system not in _WITH_GATES:
+    if seed != 0 or system not in _WITH_GATES:
         return trial
     utterances = [bench.corpus.utterances[index] for index in bench.split.test]
     phone = _GATE_PHONE if any(frames_of(each, _GATE_PHONE).any() for each in utterances) else None

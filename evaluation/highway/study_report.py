@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hwtts.evaluation.highway.bench import BATCH_FRAMES
-from hwtts.evaluation.highway.claims import findings
+from hwtts.evaluation.highway.claims import check_claims
 from hwtts.evaluation.highway.plots import draw_bias, draw_depth, draw_gates, draw_width
 from hwtts.evaluation.highway.systems import Design
 from hwtts.evaluation.highway.trials import ACOUSTIC_SCORES, Trial
@@ -23,14 +23,15 @@ def write_study_report(folder: Path, trials: Sequence[Trial], design: Design, jo
     _write_csv(folder / "results.csv", trials, design)
     figures = []
     for part in design.parts:
-        figures.append(f"{part}.png")
-        systems = design.systems(part)
-        _FIGURES[part]([trial for trial in trials if trial.system in systems], folder / figures[-1])
+        name, systems = f"{part}.png", design.systems(part)
+        _FIGURES[part]([trial for trial in trials if trial.system in systems], folder / name)
+        figures.append(name)
     for trial in trials:
         if trial.gates:
-            figures.append(f"gates-{trial.system.preset}.png")
+            name = f"gates-{trial.system.preset}.png"
             title = f"Gate outputs of {trial.system.name}, {trial.gate_phone or 'all'} frames"
-            draw_gates(trial.gates, title, folder / figures[-1])
+            draw_gates(trial.gates, title, folder / name)
+            figures.append(name)
     page = [
         "# Highway study",
         _method(trials, design, job),
@@ -76,18 +77,18 @@ def _method(trials: Sequence[Trial], design: Design, job: Job) -> str:
 
 def _claims(trials: Sequence[Trial]) -> str:
     lines = ["| Claim | Score | A | B | A − B | Verdict |", "|---|---|---|---|---|---|"]
-    for finding in findings(trials):
-        claim, digits = finding.claim, 4 if finding.claim.score == "mgc_rmse" else 2
+    for checked in check_claims(trials):
+        claim, digits = checked.claim, 4 if checked.claim.score == "mgc_rmse" else 2
         cells = (
             claim.text,
             SCORE_LABELS[claim.score],
-            f"{claim.better.name}: {finding.better:.{digits}f}",
-            f"{claim.other.name}: {finding.other:.{digits}f}",
-            f"{finding.better - finding.other:+.{digits}f} ± {finding.margin:.{digits}f}",
-            finding.verdict,
+            f"{claim.better.name}: {checked.better:.{digits}f}",
+            f"{claim.other.name}: {checked.other:.{digits}f}",
+            f"{checked.better - checked.other:+.{digits}f} ± {checked.margin:.{digits}f}",
+            checked.verdict,
         )
         lines.append(f"| {' | '.join(cells)} |")
-    if any(trial.seed for trial in trials):
+    if len({trial.seed for trial in trials}) > 1:
         margin = "The 95% margins count the choice of test sentences and of seeds."
     else:
         margin = "With one seed, the 95% margins count only the choice of test sentences, and are too narrow."

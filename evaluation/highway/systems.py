@@ -1,6 +1,7 @@
 """The networks that the study trains: the paper's Figures 3 and 4, and its choice of gate bias."""
 
 from dataclasses import dataclass
+from string import digits
 from typing import NamedTuple
 
 from hwtts.training.fitting.presets import PRESETS, Overrides, overridden
@@ -20,7 +21,7 @@ class System(NamedTuple):
 
     @property
     def family(self) -> str:
-        return self.preset[:2].upper()
+        return self.preset.rstrip(digits).upper()
 
     @property
     def name(self) -> str:

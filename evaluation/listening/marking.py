@@ -11,7 +11,7 @@ from anyascii import anyascii
 
 from hwtts.evaluation.listening.material import Part, Prompt
 from hwtts.evaluation.listening.unpredictable import function_words
-from hwtts.evaluation.listening.words import is_typo, merged, sounds_of
+from hwtts.evaluation.listening.words import is_typo, merge_vowels, sounds_of
 from hwtts.frontend.phones import is_vowel, without_stress
 from hwtts.frontend.pipeline import Frontend
 from hwtts.frontend.pronunciation.pronouncer import word_phones
@@ -20,7 +20,7 @@ TOP_RATING = 5
 _MAX_WORDS = 100  # Digits and symbols can spell out to more words than fit in the answer box.
 _GAP_COST = 0.8  # Against 1 for a substitution.
 _STRESS_COST = 0.1
-_FORGIVEN_WORTH = 0.9  # An exact match takes a word before a forgiven one does.
+_FORGIVEN_CREDIT = 0.9  # An exact match takes a word before a forgiven one does.
 
 
 class Tally(NamedTuple):
@@ -93,7 +93,7 @@ def _mark_sentence(text: str, answer: str, forgive_typos: bool) -> Marks:
     for said_words, heard_words in _align_words(words, _typed_words(answer), forgive_typos):
         outcomes["comprehensibility"] += [said_words == heard_words] * len(said_words)
         said = _phones(said_words)
-        owners = [word for word in said_words for _ in word_phones(word)]
+        word_of_phone = [word for word in said_words for _ in word_phones(word)]
         for at, heard in align_phones(said, _phones(heard_words)):
             phone = "" if at is None else said[at]
             is_right = without_stress(phone) == without_stress(heard)
@@ -101,7 +101,7 @@ def _mark_sentence(text: str, answer: str, forgive_typos: bool) -> Marks:
             if not is_vowel(phone or heard) and not is_right:
                 confusions.append((phone, heard))
             # A function word's stress comes from the sentence, not from the word.
-            if at is not None and is_vowel(phone) and owners[at] not in function_words():
+            if at is not None and is_vowel(phone) and word_of_phone[at] not in function_words():
                 outcomes["tone"].append(bool(heard) and _is_stressed(phone) == _is_stressed(heard))
     return Marks({name: Tally(sum(found), len(found)) for name, found in outcomes.items()}, tuple(confusions))
 
@@ -121,37 +121,36 @@ def _align_words(
 
     @cache
     def best(i: int, j: int) -> tuple[float, tuple[tuple[int, int, int, int], ...]]:
-        """The worth and the spans of the best matches from these places on."""
+        """The credit and the spans of the best matches from these places on."""
         if i == len(said) or j == len(typed):
             return 0, ()
         options = []
         for i_end, j_end in ((i + 1, j + 1), (i + 1, j + 2), (i + 2, j + 1)):  # A space may be astray.
             fits = i_end <= len(said) and j_end <= len(typed)
-            if fits and (worth := _match_worth(said[i:i_end], typed[j:j_end], forgive_typos)):
-                later_worth, spans = best(i_end, j_end)
-                options.append((worth + later_worth, ((i, i_end, j, j_end), *spans)))
+            if fits and (credit := _match_credit(said[i:i_end], typed[j:j_end], forgive_typos)):
+                later_credit, spans = best(i_end, j_end)
+                options.append((credit + later_credit, ((i, i_end, j, j_end), *spans)))
         return max(*options, best(i + 1, j), best(i, j + 1), key=lambda option: option[0])
 
+    _, matches = best(0, 0)
     i_done = j_done = 0
-    for i, i_end, j, j_end in best(0, 0)[1]:
+    for i, i_end, j, j_end in matches:
         yield said[i_done:i], typed[j_done:j]
         yield said[i:i_end], said[i:i_end]
         i_done, j_done = i_end, j_end
     yield said[i_done:], typed[j_done:]
 
 
-def _match_worth(said: tuple[str, ...], typed: tuple[str, ...], forgive_typos: bool) -> float:
+def _match_credit(said: tuple[str, ...], typed: tuple[str, ...], forgive_typos: bool) -> float:
     """The number of words that `typed` gets right, or 0."""
     if said == typed:
-        worth = 1.0
-    elif len(said) == len(typed):
-        is_same = sounds_of(said[0]) & sounds_of(typed[0]) or (forgive_typos and is_typo(typed[0], said[0]))
-        worth = _FORGIVEN_WORTH * bool(is_same)
+        return len(said)
+    if len(said) == len(typed):
+        is_homophone = not sounds_of(said[0]).isdisjoint(sounds_of(typed[0]))
+        is_forgiven = is_homophone or (forgive_typos and is_typo(typed[0], said[0]))
     else:
-        worth = _FORGIVEN_WORTH * (
-            "".join(said) == "".join(typed) or _run_together(said) == _run_together(typed)
-        )
-    return worth * len(said)
+        is_forgiven = "".join(said) == "".join(typed) or _run_together(said) == _run_together(typed)
+    return _FORGIVEN_CREDIT * len(said) if is_forgiven else 0
 
 
 def _phones(words: tuple[str, ...]) -> list[str]:
@@ -160,7 +159,7 @@ def _phones(words: tuple[str, ...]) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _merged_phones(word: str) -> tuple[str, ...]:
-    return merged(word_phones(word))
+    return merge_vowels(word_phones(word))
 
 
 def _run_together(words: tuple[str, ...]) -> list[str]:

@@ -1,5 +1,6 @@
 """What is said in a listening test, and in which block."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from unicodedata import normalize
 from anyascii import anyascii
 
 from hwtts.errors import HwttsError
-from hwtts.evaluation.listening.unpredictable import DATA, dealt, unpredictable_sentences
+from hwtts.evaluation.listening.unpredictable import DATA, endless_shuffles, unpredictable_sentences
 from hwtts.evaluation.listening.words import sounds_of
 from hwtts.files import read_text
 
@@ -71,7 +72,7 @@ class Material:
 
     def _prompts(self, system_counts: list[int]) -> Iterator[Prompt]:
         def rounded_up(wanted: int) -> int:
-            return max(wanted + -wanted % n for n in system_counts)
+            return max(n * math.ceil(wanted / n) for n in system_counts)
 
         n_blocks, n_rhymes = rounded_up(self.blocks), rounded_up(max(self.rhymes, self.blocks))
         sets = read_rhyme_sets(self.rhyme_sets or DATA / "rhyme-sets.txt")
@@ -79,7 +80,7 @@ class Material:
             yield Prompt(Part.RHYME, index % n_blocks, CARRIER.format(word), word, choices)
         for block, text in enumerate(islice(unpredictable_sentences(self._rng("sentence")), n_blocks)):
             yield Prompt(Part.SENTENCE, block, text)
-        rated = dealt(read_sentences(self.sentences or DATA / "sentences.txt"), self._rng("rated"))
+        rated = endless_shuffles(read_sentences(self.sentences or DATA / "sentences.txt"), self._rng("rated"))
         for block in range(n_blocks):
             yield Prompt(Part.NATURALNESS, block, next(rated))
             yield Prompt(Part.QUALITY, block, next(rated))

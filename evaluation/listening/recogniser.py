@@ -40,10 +40,10 @@ class Recogniser:
             ) from None
         _multiply_with_onednn(self._model)
         self.name = name
-        self._in_its_case = str.upper if "E" in self._tokenizer.get_vocab() else str.lower
+        self._to_model_case = str.upper if "E" in self._tokenizer.get_vocab() else str.lower
 
     @torch.inference_mode()
-    def hear(self, path: Path) -> torch.Tensor:
+    def log_probabilities(self, path: Path) -> torch.Tensor:
         """(n_frames, n_tokens) log probabilities."""
         samples, rate = read_clip(path)
         # The padding depends on the other systems in the test, and a system's score should not.
@@ -54,20 +54,20 @@ class Recogniser:
         )
         return self._model(**inputs).logits[0].log_softmax(-1)
 
-    def transcribe(self, heard: torch.Tensor) -> str:
-        return self._tokenizer.decode(heard.argmax(-1).tolist()).lower()[:MAX_TYPED_CHARS]
+    def transcribe(self, frames: torch.Tensor) -> str:
+        return self._tokenizer.decode(frames.argmax(-1).tolist()).lower()[:MAX_TYPED_CHARS]
 
-    def choose(self, heard: torch.Tensor, prompt: Prompt, spellings: Mapping[str, Sequence[str]]) -> str:
+    def choose(self, frames: torch.Tensor, prompt: Prompt, spellings: Mapping[str, Sequence[str]]) -> str:
         """The choice whose sentence is likeliest, in any spelling of the same sound."""
         before, _, after = prompt.text.rstrip(".").rpartition(f" {prompt.word} ")
 
-        def surprise(spelling: str) -> float:
-            text = self._in_its_case(f"{before} {spelling} {after}")
+        def loss(spelling: str) -> float:
+            text = self._to_model_case(f"{before} {spelling} {after}")
             tokens = torch.tensor(self._tokenizer(text, add_special_tokens=False).input_ids)
-            lengths = torch.tensor(len(heard)), torch.tensor(len(tokens))
-            return float(ctc_loss(heard, tokens, *lengths, self._tokenizer.pad_token_id, "sum"))
+            lengths = torch.tensor(len(frames)), torch.tensor(len(tokens))
+            return float(ctc_loss(frames, tokens, *lengths, self._tokenizer.pad_token_id, "sum"))
 
-        return min(prompt.choices, key=lambda choice: min(map(surprise, spellings[choice])))
+        return min(prompt.choices, key=lambda choice: min(map(loss, spellings[choice])))
 
 
 def _multiply_with_onednn(model: torch.nn.Module) -> None:
@@ -86,9 +86,9 @@ def take_test(
     spellings = homophones({choice for trial in trials for choice in trial.prompt.choices})
     answers: dict[str, str | int] = {}
     for trial in progress(trials, "Recognising", len(trials), "clips"):
-        heard = recogniser.hear(folder / PUBLIC_FOLDER / clip_address(trial.clip))
+        frames = recogniser.log_probabilities(folder / PUBLIC_FOLDER / clip_address(trial.clip))
         if trial.prompt.part is Part.RHYME:
-            answers[trial.clip] = recogniser.choose(heard, trial.prompt, spellings)
+            answers[trial.clip] = recogniser.choose(frames, trial.prompt, spellings)
         else:
-            answers[trial.clip] = recogniser.transcribe(heard)
+            answers[trial.clip] = recogniser.transcribe(frames)
     return Response(MODEL_LABELLED, recogniser.name, answers)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hwtts.evaluation.listening.responses import PERSON
-from hwtts.evaluation.quality.columns import lined_up
+from hwtts.evaluation.quality.columns import format_columns
 
 
 def format_estimate(estimate: dict[str, float]) -> str:
@@ -17,11 +17,16 @@ def format_panel(summary: dict[str, Any]) -> str:
     measures = list(next(iter(systems.values())))
     table = [["", *systems]]
     table += [[measure, *(format_estimate(one[measure]) for one in systems.values())] for measure in measures]
-    sections = [_heading(summary), f"Scores from 0 to 1, with 95% confidence intervals:\n{lined_up(table)}"]
+    sections = [
+        _heading(summary),
+        f"Scores from 0 to 1, with 95% confidence intervals:\n{format_columns(table)}",
+    ]
     if summary["differences"]:
-        lines = lined_up(_differences(summary["differences"]))
+        lines = format_columns(_differences(summary["differences"]))
         sections.append(f"Significant differences (p < 0.05, Holm-corrected within each measure):\n{lines}")
-    confusions = lined_up([system, _confusions(found)] for system, found in summary["confusions"].items())
+    confusions = format_columns(
+        [system, _confusions(found)] for system, found in summary["confusions"].items()
+    )
     sections.append(f"Most confused consonants (said>heard and how often; _ is none):\n{confusions}")
     return "\n\n".join(sections)
 

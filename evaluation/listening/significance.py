@@ -43,10 +43,12 @@ def interval(scores: Scores) -> tuple[float, float]:
         return 0.0, 1.0
     if variance > _ROUNDING:
         n = min(mean * (1 - mean) / variance, n / scores.step)
-    angles, shares = _student(freedom)
+    angles, shares = _t_distribution(freedom)
     weight = freedom * np.tan(np.interp(1 - ALPHA, shares, angles)) ** 2 / n  # t squared over n
-    centre, reach = mean + weight / 2, np.sqrt(weight * mean * (1 - mean) + weight**2 / 4)
-    return max(0.0, float((centre - reach) / (1 + weight))), min(1.0, float((centre + reach) / (1 + weight)))
+    centre, half_width = mean + weight / 2, np.sqrt(weight * mean * (1 - mean) + weight**2 / 4)
+    return max(0.0, float((centre - half_width) / (1 + weight))), min(
+        1.0, float((centre + half_width) / (1 + weight))
+    )
 
 
 def p_value(a: Scores, b: Scores) -> float:
@@ -56,7 +58,7 @@ def p_value(a: Scores, b: Scores) -> float:
         return 1.0
     step = a.step / min(a.out_of.sum(), b.out_of.sum())
     t = max(0, abs(a.mean - b.mean) - step) / max(variance**0.5, step)
-    return float(1 - np.interp(np.arctan(t / freedom**0.5), *_student(freedom)))
+    return float(1 - np.interp(np.arctan(t / freedom**0.5), *_t_distribution(freedom)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -73,16 +75,16 @@ def _clustered_variance(influence: Doubles, is_heard: NDArray[np.bool_]) -> tupl
     def variance(sums: Doubles) -> float:
         return float(sums @ sums) * len(sums) / (len(sums) - 1)
 
-    ways = [influence.sum(axis)[is_heard.any(axis)] for axis in (0, 1)]
-    ways = [sums for sums in ways if len(sums) > 1]
-    if not ways:
+    clusterings = [influence.sum(axis)[is_heard.any(axis)] for axis in (0, 1)]
+    clusterings = [sums for sums in clusterings if len(sums) > 1]
+    if not clusterings:
         return 0.0, 0
-    each = [variance(sums) for sums in ways]
-    return max(*each, sum(each) - variance(influence[is_heard])), min(map(len, ways)) - 1
+    each = [variance(sums) for sums in clusterings]
+    return max(*each, sum(each) - variance(influence[is_heard])), min(map(len, clusterings)) - 1
 
 
 @cache
-def _student(freedom: int) -> tuple[Doubles, Doubles]:
+def _t_distribution(freedom: int) -> tuple[Doubles, Doubles]:
     """P(|T| < t) against arctan(t / sqrt(freedom)), whose density is a power of the cosine."""
     angles = np.linspace(0, np.pi / 2, 20_001)
     area = np.append(0, np.cumsum(np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1)))

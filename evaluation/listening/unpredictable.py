@@ -32,13 +32,13 @@ def function_words() -> frozenset[str]:
     return frozenset({"the", "that"}.union(*(vocabulary()[name] for name in _CLOSED_CLASSES)))
 
 
-def dealt(cards: Sequence[T], rng: Random) -> Iterator[T]:
+def endless_shuffles(items: Sequence[T], rng: Random) -> Iterator[T]:
     """Endless, in random order. None comes again until all have come."""
     while True:
-        yield from rng.sample(cards, len(cards))
+        yield from rng.sample(items, len(items))
 
 
 def unpredictable_sentences(rng: Random) -> Iterator[str]:
-    decks = {name: dealt(words, rng) for name, words in vocabulary().items()}
-    for pattern in dealt(PATTERNS, rng):
-        yield re.sub(r"\{(\w+)\}", lambda slot: next(decks[slot[1]]), pattern).capitalize()
+    words_by_class = {name: endless_shuffles(words, rng) for name, words in vocabulary().items()}
+    for pattern in endless_shuffles(PATTERNS, rng):
+        yield re.sub(r"\{(\w+)\}", lambda slot: next(words_by_class[slot[1]]), pattern).capitalize()

@@ -12,30 +12,30 @@ from hwtts.frontend.pronunciation.pronouncer import word_phones
 _LONG_WORD = 8  # From this many letters on, a word may have two slips.
 
 
-def merged(phones: Phones) -> Phones:
+def merge_vowels(phones: Phones) -> Phones:
     """Many speakers have one vowel in "cot" and "caught", and one weak vowel. The dictionary wavers too."""
     return tuple(re.sub(r"AO(?=\d(?! R))", "AA", " ".join(phones)).replace("IH0", "AH0").split())
 
 
-def sound(phones: Phones) -> Phones:
+def sound_key(phones: Phones) -> Phones:
     """What a spelling tells of a word's sound. Of stress, that is only a longer word's main one."""
     if sum(map(is_vowel, phones)) == 1:
-        return merged(tuple(phone.replace("0", "1").replace("2", "1") for phone in phones))
-    return tuple(phone.rstrip("02") for phone in merged(phones))
+        return merge_vowels(tuple(phone.replace("0", "1").replace("2", "1") for phone in phones))
+    return tuple(phone.rstrip("02") for phone in merge_vowels(phones))
 
 
 @lru_cache(maxsize=50_000)
 def sounds_of(word: str) -> frozenset[Phones]:
-    return frozenset(map(sound, dictionary.readings(word) or [word_phones(word)]))
+    return frozenset(map(sound_key, dictionary.readings(word) or [word_phones(word)]))
 
 
 def homophones(words: Collection[str]) -> dict[str, list[str]]:
     """For each word: itself, and the everyday words whose usual reading is the same as its own."""
-    spellings: dict[Phones, set[str]] = {sound(word_phones(word)): set() for word in words}
+    spellings: dict[Phones, set[str]] = {sound_key(word_phones(word)): set() for word in words}
     for spelling, readings in dictionary.entries():
-        if (found := spellings.get(sound(readings[0]))) is not None and dictionary.is_common(spelling):
+        if (found := spellings.get(sound_key(readings[0]))) is not None and dictionary.is_common(spelling):
             found.add(spelling)
-    return {word: sorted({word} | spellings[sound(word_phones(word))]) for word in words}
+    return {word: sorted({word} | spellings[sound_key(word_phones(word))]) for word in words}
 
 
 def is_typo(typed: str, word: str) -> bool:
@@ -50,6 +50,6 @@ def _within_slips(a: str, b: str, slips: int) -> bool:
     if a == b or not slips:
         return a == b
     rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
-    if a[:2] == b[1::-1]:
+    if len(a) > 1 and b.startswith(a[1] + a[0]):
         rests.append((a[2:], b[2:]))
     return any(_within_slips(*rest, slips - 1) for rest in rests)

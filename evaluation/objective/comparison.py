@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hwtts.evaluation.objective.references import References, describe, load_references
+from hwtts.evaluation.objective.references import ReferenceSet, describe, load_references
 from hwtts.synthesis.engine.networks import Networks
 from hwtts.synthesis.voices.file import VoiceFile, read_voice
 from hwtts.training.fitting.scores import SCORE_LABELS, Sums, scores, sentence_sums
@@ -58,7 +58,7 @@ def evaluate(
     draws = list(map(bootstrap, sums))
     evaluations = []
     for index, (name, voice, own) in enumerate(zip(map(str, names), voices, references, strict=True)):
-        notes = own.exposure.warnings(name, own.ids)
+        notes = own.seen.warnings(name, own.ids)
         differences = intervals(draws[index] - draws[0]) if index else {}
         if (settings := voice.description.audio) != (first := voices[0].description.audio):
             differences = {key: pair for key, pair in differences.items() if key not in _SPECTRAL}
@@ -68,7 +68,7 @@ def evaluate(
             )
         if len(own.ids) < _FEW_SENTENCES:
             notes.append(f"With fewer than {_FEW_SENTENCES} sentences, the intervals are too narrow.")
-        n_trained_on = len(own.exposure.train.intersection(own.ids))
+        n_trained_on = len(own.seen.train.intersection(own.ids))
         evaluations.append(
             Evaluation(
                 name, scores(sums[index]), intervals(draws[index]), differences, own.ids, n_trained_on, notes
@@ -110,7 +110,7 @@ def format_evaluations(evaluations: Sequence[Evaluation]) -> str:
     return "\n".join([*lines, "", *notes]).rstrip()
 
 
-def _voice_sums(voice: VoiceFile, references: References) -> Sums:
+def _voice_sums(voice: VoiceFile, references: ReferenceSet) -> Sums:
     networks, rows = Networks(voice), []
     for utterance, natural in references.sentences:
         phone_features = networks.phone_features(utterance.words)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean
 from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
@@ -29,29 +30,31 @@ from hwtts.training.preparation.parallel import parallel_map
 from hwtts.training.preparation.prepared import PreparedCorpus, Utterance, is_prepared
 from hwtts.training.preparation.split import split
 from hwtts.training.preparation.survey import enough_speech
-from hwtts.training.seen_sentences import Exposure
+from hwtts.training.seen_sentences import SeenSentences
 from hwtts.vocoder.features import AcousticFeatures, AudioSettings, Floats
 
 _PITCH_CLIPS = 8
 _SAME_SPEAKER_SEMITONES = 4
 
 
-class Sentence(NamedTuple):
+class Reference(NamedTuple):
+    """One sentence as the speaker said it."""
+
     utterance: Utterance
     natural: AcousticFeatures
 
 
 @dataclass(frozen=True, eq=False)
-class References:
-    sentences: Sequence[Sentence]  # Never empty.
-    exposure: Exposure
+class ReferenceSet:
+    sentences: Sequence[Reference]  # Never empty.
+    seen: SeenSentences
 
     @property
     def ids(self) -> list[str]:
         return [sentence.utterance.id for sentence in self.sentences]
 
 
-def load_references(path: Path, voices: Sequence[VoiceFile], options: PrepareOptions) -> list[References]:
+def load_references(path: Path, voices: Sequence[VoiceFile], options: PrepareOptions) -> list[ReferenceSet]:
     """One for each voice, from a corpus or a prepared folder. `options.test` asks for the last so many."""
     if is_prepared(path):
         if options.speaker or options.lexicon:
@@ -69,25 +72,27 @@ def describe(settings: AudioSettings) -> str:
     return f"{settings.sample_rate} Hz, alpha {settings.alpha:g}, {settings.frame_period_ms:g} ms frames"
 
 
-def _from_prepared(corpus: PreparedCorpus, voices: Sequence[VoiceFile], last: int | None) -> list[References]:
+def _from_prepared(
+    corpus: PreparedCorpus, voices: Sequence[VoiceFile], last: int | None
+) -> list[ReferenceSet]:
     for voice in voices:
         if voice.description.audio != corpus.settings:
             raise HwttsError(
                 f"{corpus.folder}: it has {describe(corpus.settings)}, but {voice.path.name} needs "
                 f"{describe(voice.description.audio)}. Give the corpus itself."
             )
-    exposures = [Exposure.of(voice, corpus.utterances) for voice in voices]
+    seen_by_voice = [SeenSentences.of(voice, corpus.utterances) for voice in voices]
     indices = {utterance.id: index for index, utterance in enumerate(corpus.utterances)}
-    chosen = [indices[id_] for id_ in choose(list(indices), exposures, last)]
-    sentences = [Sentence(corpus.utterances[index], corpus.features(index)) for index in chosen]
-    return [References(sentences, exposure) for exposure in exposures]
+    chosen = [indices[id_] for id_ in choose(list(indices), seen_by_voice, last)]
+    sentences = [Reference(corpus.utterances[index], corpus.features(index)) for index in chosen]
+    return [ReferenceSet(sentences, seen) for seen in seen_by_voice]
 
 
 def _from_recordings(
     corpus: Corpus, voices: Sequence[VoiceFile], options: PrepareOptions
-) -> list[References]:
-    exposures = [Exposure.of(voice, corpus.clips) for voice in voices]
-    chosen = choose([clip.id for clip in corpus.clips], exposures, options.test)
+) -> list[ReferenceSet]:
+    seen_by_voice = [SeenSentences.of(voice, corpus.clips) for voice in voices]
+    chosen = choose([clip.id for clip in corpus.clips], seen_by_voice, options.test)
     problems: dict[str, Problem] = {}
     loaded = {
         rate: _load_all(corpus, rate, options, problems)
@@ -95,8 +100,8 @@ def _from_recordings(
     }
     usable = [id_ for id_ in chosen if id_ not in problems]
     alignments = [
-        _align(voice, loaded[voice.description.audio.sample_rate], usable, exposure, problems)
-        for voice, exposure in zip(voices, exposures, strict=True)
+        _align(voice, loaded[voice.description.audio.sample_rate], usable, seen, problems)
+        for voice, seen in zip(voices, seen_by_voice, strict=True)
     ]
     for id_ in chosen:
         if id_ in problems:
@@ -106,8 +111,8 @@ def _from_recordings(
             f"{corpus.root}: none of the clips to score is usable. For one, {problems[chosen[0]]}"
         )
     return [
-        References(_analyse(voice, [aligned[id_] for id_ in usable], options), exposure)
-        for voice, aligned, exposure in zip(voices, alignments, exposures, strict=True)
+        ReferenceSet(_analyse(voice, [aligned[id_] for id_ in usable], options), seen)
+        for voice, aligned, seen in zip(voices, alignments, seen_by_voice, strict=True)
     ]
 
 
@@ -130,17 +135,17 @@ def _align(
     voice: VoiceFile,
     loaded: Sequence[LoadedClip],
     ids: Sequence[str],
-    exposure: Exposure,
+    seen: SeenSentences,
     problems: dict[str, Problem],
 ) -> dict[str, tuple[LoadedClip, Alignment]]:
     wanted = set(ids)
     if not (clips := [clip for clip in loaded if clip.clip.id in wanted]):
         return {}
     aligner = Aligner.from_arrays(voice.aligner_arrays)
-    paths = find_paths(aligner, [clip.aligner_input for clip in clips], _normaliser(loaded, exposure))
+    paths = find_paths(aligner, [clip.aligner_input for clip in clips], _normaliser(loaded, seen))
     levels = suspicion([path.misfit for path in paths], list(range(len(paths))))
     for clip, level in zip(clips, levels, strict=True):
-        if level > WRONG and clip.clip.id not in exposure.test:  # Its own test set passed in training.
+        if level > WRONG and clip.clip.id not in seen.test:  # Its own test set passed in training.
             reason = f"its transcript ({clip.clip.source}) does not match the audio"
             problems[clip.clip.id] = Problem(str(clip.clip.audio), reason, CORRECT_IT)
     return {
@@ -149,10 +154,10 @@ def _align(
     }
 
 
-def _normaliser(loaded: Sequence[LoadedClip], exposure: Exposure) -> Normaliser:
+def _normaliser(loaded: Sequence[LoadedClip], seen: SeenSentences) -> Normaliser:
     """From the clips that training took it from, so that the alignment is the one that training scored."""
     try:
-        train = split(loaded, len(exposure.test), len(exposure.validation)).train
+        train = split(loaded, len(seen.test), len(seen.validation)).train
     except HwttsError:
         train = tuple(range(len(loaded)))
     return Normaliser.of([loaded[index].aligner_input.cepstra for index in enough_speech(loaded, train)])
@@ -160,7 +165,7 @@ def _normaliser(loaded: Sequence[LoadedClip], exposure: Exposure) -> Normaliser:
 
 def _analyse(
     voice: VoiceFile, clips: Sequence[tuple[LoadedClip, Alignment]], options: PrepareOptions
-) -> list[Sentence]:
+) -> list[Reference]:
     settings = voice.description.audio
 
     def samples(loaded: LoadedClip) -> Floats:
@@ -171,11 +176,11 @@ def _analyse(
 
     pitch_range = _pitch_range(voice, [samples(loaded) for loaded, _ in clips[:_PITCH_CLIPS]])
 
-    def analyse(clip: tuple[LoadedClip, Alignment]) -> Sentence:
+    def analyse(clip: tuple[LoadedClip, Alignment]) -> Reference:
         loaded, alignment = clip
         packed = cached_analysis(samples(loaded), settings, pitch_range)
         state_frames, packed = fit_frames(alignment, packed, settings.frame_period_s)
-        return Sentence(
+        return Reference(
             Utterance(loaded.clip.id, loaded.text, alignment.words, state_frames), packed.unpack()
         )
 
@@ -188,7 +193,8 @@ def _pitch_range(voice: VoiceFile, recordings: list[Floats]) -> tuple[float, flo
 
     found = find_pitch_range(recordings, voice.description.audio.sample_rate)
     floor_hz, ceiling_hz = voice.provenance["pitch_range_hz"]
-    if abs(6 * math.log2(math.prod(found) / (floor_hz * ceiling_hz))) <= _SAME_SPEAKER_SEMITONES:
+    semitones_apart = 12 * math.log2(geometric_mean(found) / geometric_mean((floor_hz, ceiling_hz)))
+    if abs(semitones_apart) <= _SAME_SPEAKER_SEMITONES:
         return floor_hz, ceiling_hz
     say(f"The pitch of these recordings is far from {voice.path.name}'s. Is this another speaker?")
     return found.floor_hz, found.ceiling_hz

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 
-def lined_up(rows: Iterable[Iterable[object]]) -> str:
+def format_columns(rows: Iterable[Iterable[object]]) -> str:
     cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
     # One very long cell must not widen every row.
     widths = [min(max(map(len, column)), 40) for column in zip(*cells, strict=True)]

@@ -1,6 +1,7 @@
 """How much each measure moves a prediction: exact Shapley values."""
 
 from collections.abc import Callable
+from itertools import product
 from math import comb
 
 import numpy as np
@@ -15,14 +16,13 @@ def shapley_values(predict: Callable[[Doubles], Doubles], rows: Doubles, backgro
     """
     n = rows.shape[1]
     values = np.zeros(rows.shape)
-    for coalition in range(1 << n):
-        is_in = (coalition >> np.arange(n) & 1).astype(bool)
+    for is_in in product((False, True), repeat=n):
         mixed = np.where(is_in, rows[:, None], background[None])
-        worth = predict(mixed.reshape(-1, n)).reshape(len(rows), -1).mean(axis=1)
-        size = int(is_in.sum())
+        mean_prediction = predict(mixed.reshape(-1, n)).reshape(len(rows), -1).mean(axis=1)
+        size = sum(is_in)
         for index in range(n):
             if is_in[index]:
-                values[:, index] += worth / (n * comb(n - 1, size - 1))
+                values[:, index] += mean_prediction / (n * comb(n - 1, size - 1))
             else:
-                values[:, index] -= worth / (n * comb(n - 1, size))
+                values[:, index] -= mean_prediction / (n * comb(n - 1, size))
     return values

@@ -12,7 +12,7 @@ from hwtts.frontend.utterance import Word
 from hwtts.training.fitting.scores import SCORE_LABELS, scores, sentence_sums
 from hwtts.training.preparation.options import PrepareOptions
 from hwtts.training.preparation.prepared import Utterance
-from hwtts.training.seen_sentences import Exposure
+from hwtts.training.seen_sentences import SeenSentences
 from hwtts.vocoder.features import AcousticFeatures
 
 
@@ -69,26 +69,26 @@ def test_sentences_that_were_trained_on_are_named_even_under_new_ids(corpus, voi
 
 def test_an_edited_transcript_is_still_known_by_its_id(prepared, voice):
     edited = [replace(prepared.utterances[0], text="Something else."), *prepared.utterances[1:]]
-    assert "s00" in Exposure.of(voice, edited).train
-    assert not Exposure.of(voice, edited[:1]).train
+    assert "s00" in SeenSentences.of(voice, edited).train
+    assert not SeenSentences.of(voice, edited[:1]).train
 
 
-def exposure(train="", validation="", test=""):
-    return Exposure(frozenset(train), frozenset(validation), frozenset(test), frozenset())
+def seen(train="", validation="", test=""):
+    return SeenSentences(frozenset(train), frozenset(validation), frozenset(test), frozenset())
 
 
 @pytest.mark.parametrize(
-    ("exposures", "expected"),
+    ("seen_by_voice", "expected"),
     [
-        ([exposure("ab", "c", "de")], "de"),
-        ([exposure("a", "b", "cdef"), exposure("abc", "d", "ef")], "ef"),
-        ([exposure("ab", "c"), exposure("d")], "ef"),
-        ([exposure("abcd", "", "ef"), exposure("abcdef")], "ef"),
-        ([exposure("abcdef")], "f"),
+        ([seen("ab", "c", "de")], "de"),
+        ([seen("a", "b", "cdef"), seen("abc", "d", "ef")], "ef"),
+        ([seen("ab", "c"), seen("d")], "ef"),
+        ([seen("abcd", "", "ef"), seen("abcdef")], "ef"),
+        ([seen("abcdef")], "f"),
     ],
 )
-def test_the_fairest_sentences_are_chosen(exposures, expected):
-    assert choose("abcdef", exposures) == list(expected)
+def test_the_fairest_sentences_are_chosen(seen_by_voice, expected):
+    assert choose("abcdef", seen_by_voice) == list(expected)
 
 
 def test_voices_of_other_settings_are_scored_at_their_own_with_a_note(corpus, prepared, voice, monkeypatch):

@@ -8,7 +8,7 @@ import torch
 from hwtts.errors import HwttsError
 from hwtts.evaluation.highway import study
 from hwtts.evaluation.highway.bench import Bench
-from hwtts.evaluation.highway.claims import findings
+from hwtts.evaluation.highway.claims import check_claims
 from hwtts.evaluation.highway.shuffled_frames import ShuffledFrames
 from hwtts.evaluation.highway.systems import Design, hs
 from hwtts.evaluation.highway.trials import Trial
@@ -106,5 +106,5 @@ def test_a_claim_is_settled_only_beyond_the_spread_of_the_seeds(shallow, deep, v
         return Trial(system, seed, 1, 1e-3, 1, 1.0, 1.0, sums, None, [])
 
     runs = {hs(2): shallow, hs(14): deep}
-    (finding,) = findings([trial(system, *run) for system in runs for run in enumerate(runs[system])])
-    assert finding.verdict == verdict
+    (checked,) = check_claims([trial(system, *run) for system in runs for run in enumerate(runs[system])])
+    assert checked.verdict == verdict
