@@ -21,7 +21,7 @@ _LOWEST_BAP_DB = -60.0
 def analyse(samples: Floats, settings: AudioSettings, pitch_range: PitchRange) -> AcousticFeatures:
     audio, rate = samples.astype(np.float64), settings.sample_rate
     times = np.arange(int(len(audio) / settings.samples_per_frame) + 1) * settings.frame_period_s
-    f0_hz = track_pitch(audio, rate, times, pitch_range)
+    f0_hz = track_pitch(samples, rate, times, pitch_range)
     fft_size = pyworld.get_cheaptrick_fft_size(rate, min(pitch_range.floor_hz, 71.0))
     to_cepstrum, to_bands = _matrices(fft_size, settings.alpha)
     aperiodicity = pyworld.d4c(audio, f0_hz, times, rate, threshold=0.0, fft_size=fft_size)

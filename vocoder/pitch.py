@@ -1,69 +1,79 @@
-"""Pitch and voicing: DIO's estimate, checked against the waveform's own periodicity."""
+"""Pitch and voicing: the smoothest path through the peaks of the waveform's correlation."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from hwtts.vocoder.features import Floats
+from hwtts.vocoder.periodicity import RATE, STEP, Bands, clean_bands, correlations, levels, loud_level, refine
 from hwtts.vocoder.warping import Doubles
-from hwtts.vocoder.world_libraries import pyworld
 
-# DIO rejects F0 that jumps between its frames, so it loses voiced speech on a coarser grid.
-_DIO_PERIOD_MS = 5.0
-# Voicing shows in the low harmonics, also under the hiss of /z/.
-_VOICING_BAND_HZ = 1500.0
-_CORRELATION_WINDOW_S = 0.016
-_LAG_FACTORS = np.linspace(0.92, 1.08, 9)
-# The correlation one period apart that confirms DIO's voicing, and the one that overrules its silence.
-_CONFIRMING, _OVERRULING = 0.5, 0.75
-# Low-band energy, as a share of the clip's loudest, below which nothing is voiced and above which all is.
-_HUM_LEVEL, _VOWEL_LEVEL = 10 ** (-40 / 10), 10 ** (-13 / 10)
-_OUTLIER_LOG_RATIO = 0.2
+Flags = NDArray[np.bool_]
+
+_STATES_PER_OCTAVE = 24
+# The search goes this far over the ceiling, for the top of a question or a shout.
+_HEADROOM = 1.5
+# The least correlation that carries a voiced stretch on, and the least that starts one.
+_WEAK, _FIRM = 0.45, 0.7
+# Costs, in units of one step's correlation.
+_LOWER_OCTAVE_COST = 0.04  # What repeats after one period also repeats after two.
+_UNUSUAL_COST = 0.25  # For each squared octave outside the middle of the range.
+_MOVE_COST, _LEAP_COST = 1.5, 10.0  # For each octave between steps, and each squared octave.
+# Power, as a share of the clip's loud level, that makes creak: alone, beside a voiced sound, and after one.
+_STRESSED_LEVEL, _VOWEL_LEVEL, _TRAILING_LEVEL = (10 ** (db / 10) for db in (-13, -20, -27))
+_FIRST_FORMANT_SHARE = 0.25
+# In steps of 5 ms: the shortest voiced stretch, one long enough to trust, and a hush between creak's pulses.
+_SHORTEST_STEPS, _LONG_STEPS, _PULSE_GAP_STEPS = 3, 7, 4
+_AGREEMENT = 0.12
+_CREAK_RATIO = 0.6  # Of the median pitch.
 
 
 class PitchRange(NamedTuple):
+    """From 0.65 of the speaker's lower quartile to 1.9 times the upper. Anything lower is taken for creak."""
+
     floor_hz: float
     ceiling_hz: float
 
 
-_ANY_SPEAKER = PitchRange(50.0, 700.0)
+_ANY_SPEAKER = PitchRange(40.0, 1000.0)
 
 
 def find_pitch_range(recordings: Sequence[Floats], sample_rate: int) -> PitchRange:
-    """A range around the speaker's quartiles, narrow enough to rule out most octave errors."""
-    f0_hz = np.concatenate([_dio(clip.astype(np.float64), sample_rate, _ANY_SPEAKER) for clip in recordings])
-    if not f0_hz.any():
+    """The range of the loud, clear vowels: creak and noise have no say."""
+    clear_hz = []
+    for samples in recordings:
+        low_band = clean_bands(samples, sample_rate, _ANY_SPEAKER.floor_hz).low
+        f0_hz, correlation = _best_path(low_band, _ANY_SPEAKER.floor_hz, _ANY_SPEAKER.ceiling_hz, None)
+        level = levels(low_band)
+        clear_hz.append(f0_hz[(correlation > _FIRM) & (level > _VOWEL_LEVEL * loud_level(level))])
+    if not any(map(len, clear_hz)):
         return _ANY_SPEAKER
-    low, high = np.percentile(f0_hz[f0_hz > 0], [25, 75])
-    return PitchRange(
-        float(round(max(0.65 * low, _ANY_SPEAKER.floor_hz))),
-        float(round(min(1.9 * high, _ANY_SPEAKER.ceiling_hz))),
-    )
+    f0_hz = np.concatenate(clear_hz)
+    low, high = np.percentile(f0_hz[f0_hz > _CREAK_RATIO * np.median(f0_hz)], [25, 75])
+    return PitchRange(*np.clip([0.65 * low, 1.9 * high], *_ANY_SPEAKER).round().tolist())
 
 
-def track_pitch(audio: Doubles, rate: int, times: Doubles, pitch_range: PitchRange) -> Doubles:
+def track_pitch(samples: Floats, rate: int, times: Doubles, pitch_range: PitchRange) -> Doubles:
     """F0 in Hz at each time, zero where unvoiced."""
-    fine_hz = _dio(audio, rate, pitch_range)
-    nearest = np.minimum(np.rint(times * 1000 / _DIO_PERIOD_MS).astype(int), len(fine_hz) - 1)
-    f0_hz = pyworld.stonemask(audio, fine_hz[nearest], times, rate)
-    f0_hz[(f0_hz < pitch_range.floor_hz) | (f0_hz > pitch_range.ceiling_hz)] = 0
-    found = f0_hz > 0
+    floor_hz, ceiling_hz = pitch_range
+    bands = clean_bands(samples, rate, floor_hz)
+    path_hz, correlation = _best_path(bands.low, floor_hz, _HEADROOM * ceiling_hz, pitch_range)
+    is_periodic = _stretches(correlation > _WEAK, correlation > _FIRM, _SHORTEST_STEPS)
+    is_voiced = _with_creak(is_periodic, bands)
+    # In creak, a formant's ringing passes for a few periods, so brief stretches must agree with long ones.
+    is_long = _stretches(is_periodic, correlation > _FIRM, _LONG_STEPS)
+    expected_hz = _carry_through(path_hz * is_long, is_voiced)
+    is_periodic &= (expected_hz == 0) | (np.abs(path_hz - expected_hz) < _AGREEMENT * expected_hz)
 
-    log_f0 = bridge_log_f0(f0_hz, pitch_range)
-    local = np.median(sliding_window_view(np.pad(log_f0, 4, mode="edge"), 9), axis=1)
-    f0_hz[np.abs(log_f0 - local) > _OUTLIER_LOG_RATIO] = 0
-    bridged_hz = np.exp(bridge_log_f0(f0_hz, pitch_range))
-    correlation, level, best_hz = _periodicity(audio, rate, times, bridged_hz)
-    is_periodic = correlation > np.where(found, _CONFIRMING, _OVERRULING)
-    # A creaky vowel has no steady period, but as noise it would sound hoarse.
-    votes = np.pad(is_periodic | (level > _VOWEL_LEVEL), 1)
-    is_voiced = sliding_window_view(votes, 3).sum(axis=1) >= 2
-    return (
-        np.where(f0_hz > 0, f0_hz, np.where(is_periodic, np.clip(best_hz, *pitch_range), bridged_hz))
-        * is_voiced
-    )
+    steps = np.minimum(np.rint(times * RATE / STEP).astype(int), len(path_hz) - 1)
+    measured = is_periodic[steps]
+    carried_hz = _carry_through(path_hz * is_periodic, is_voiced)
+    f0_hz = np.exp(bridge_log_f0(carried_hz, pitch_range))[steps] * is_voiced[steps]
+    f0_hz[measured] = refine(bands.whole, times[measured], f0_hz[measured])
+    return f0_hz
 
 
 def bridge_log_f0(f0_hz: Doubles, pitch_range: PitchRange) -> Doubles:
@@ -73,24 +83,80 @@ def bridge_log_f0(f0_hz: Doubles, pitch_range: PitchRange) -> Doubles:
     return np.interp(np.arange(len(f0_hz)), voiced, np.log(f0_hz[voiced]))
 
 
-def _dio(audio: Doubles, rate: int, pitch_range: PitchRange) -> Doubles:
-    return pyworld.dio(audio, rate, *pitch_range, frame_period=_DIO_PERIOD_MS)[0]
+def _with_creak(is_periodic: Flags, bands: Bands) -> Flags:
+    """A creaky vowel has no steady period, but as noise it would sound hoarse. Its first formant shows it."""
+    level = levels(bands.first_formant)
+    level *= level > _FIRST_FORMANT_SHARE * levels(bands.whole)
+    loud = loud_level(levels(bands.low))
+    is_vowel = _close_gaps(level > _VOWEL_LEVEL * loud)
+    is_creak = _stretches(is_vowel, _close_gaps(level > _STRESSED_LEVEL * loud), _LONG_STEPS)
+    is_voiced = _stretches(is_periodic | is_vowel, is_periodic | is_creak, 1)
+    # Anything fainter is creak after a voiced sound, but aspiration before one.
+    may_trail = _close_gaps(level > _TRAILING_LEVEL * loud, _PULSE_GAP_STEPS // 2)
+    steps = np.arange(1, len(level) + 1)
+    trails = np.maximum.accumulate(steps * is_voiced) > np.maximum.accumulate(steps * ~may_trail)
+    return is_voiced | trails
 
 
-def _periodicity(audio: Doubles, rate: int, times: Doubles, near_hz: Doubles) -> tuple[Doubles, ...]:
-    """The best normalised correlation about one period apart, the low band's level, and the pitch found."""
-    taps = np.hanning(2 * round(rate / _VOICING_BAND_HZ / 2) + 3)
-    width = round(_CORRELATION_WINDOW_S * rate)
-    margin = width + int(rate / _ANY_SPEAKER.floor_hz)
-    low = np.convolve(np.pad(audio, margin), taps / taps.sum(), mode="same").astype(np.float32)
-    windows = sliding_window_view(low, width)[:, :: rate // 4000]
-    lags = np.rint(rate / near_hz[:, None] * _LAG_FACTORS).astype(int)
-    starts = np.rint(times * rate).astype(int)[:, None] + margin - (width + lags) // 2
-    early, late = (
-        side - side.mean(axis=2, keepdims=True) for side in (windows[starts], windows[starts + lags])
+def _close_gaps(flags: Flags, n_steps: int = _PULSE_GAP_STEPS) -> Flags:
+    is_near = sliding_window_view(np.pad(flags, n_steps), n_steps + 1).any(axis=1)
+    return sliding_window_view(is_near, n_steps + 1).all(axis=1)
+
+
+def _carry_through(f0_hz: Doubles, is_voiced: Flags) -> Doubles:
+    """Fill the gaps of each voiced stretch from that stretch alone: creak must not rise to the next word."""
+    filled = np.zeros(len(f0_hz))
+    for start, end in np.flatnonzero(np.diff(is_voiced, prepend=False, append=False)).reshape(-1, 2):
+        if len(known := start + np.flatnonzero(f0_hz[start:end])):
+            filled[start:end] = np.interp(np.arange(start, end), known, f0_hz[known])
+    return filled
+
+
+def _best_path(
+    audio: Floats, lowest_hz: float, highest_hz: float, usual: PitchRange | None
+) -> tuple[Doubles, Doubles]:
+    """The pitch at each step and its correlation, which is zero where the path runs on without a peak."""
+    octaves = np.arange(0, np.log2(highest_hz / lowest_hz), 1 / _STATES_PER_OCTAVE)
+    peak_hz, heights = _peaks(correlations(audio, int(RATE / lowest_hz) + 2), lowest_hz, len(octaves))
+    costs = _LOWER_OCTAVE_COST * -np.log2(np.maximum(peak_hz, lowest_hz) / lowest_hz)
+    costs += _LOWER_OCTAVE_COST * octaves.mean()
+    if usual:
+        from_middle = np.abs(octaves - np.log2(usual.ceiling_hz / lowest_hz) / 2 + 0.15)
+        costs += _UNUSUAL_COST * np.maximum(0, from_middle - 0.3) ** 2
+    moves = np.maximum(0, np.abs(octaves[:, None] - octaves) - 0.5 / _STATES_PER_OCTAVE)
+    path = _viterbi(
+        np.maximum(0, heights - _WEAK - costs) * (heights > 0), _MOVE_COST * moves + _LEAP_COST * moves**2
     )
-    energy = np.sqrt(np.vecdot(early, early) * np.vecdot(late, late))
-    loudest = energy.max() + 1e-20
-    correlation = np.vecdot(early, late) / np.maximum(energy, _HUM_LEVEL * loudest)
-    best_lags = lags[np.arange(len(times)), correlation.argmax(axis=1)]
-    return correlation.max(axis=1), energy.mean(axis=1) / loudest, rate / best_lags
+    steps = np.arange(len(path))
+    return peak_hz[steps, path], heights[steps, path]
+
+
+def _peaks(correlation: Doubles, lowest_hz: float, n_states: int) -> tuple[Doubles, Doubles]:
+    """(n_steps, n_states) twice: the exact pitch and the height of the peak in each state, or zeros."""
+    before, at, after = correlation[:, :-2], correlation[:, 1:-1], correlation[:, 2:]
+    is_peak = (at > before) & (at >= after) & (at > 0.8 * _WEAK)
+    steps, lags = np.nonzero(is_peak)
+    before, at, after = before[is_peak], at[is_peak], after[is_peak]
+    offsets = (after - before) / (2 * (2 * at - before - after))
+    hz = RATE / (lags + 1 + offsets)
+    states = np.rint(_STATES_PER_OCTAVE * np.log2(hz / lowest_hz)).astype(int)
+    inside = (states >= 0) & (states < n_states)
+    found = np.zeros((2, len(correlation), n_states))
+    found[:, steps[inside], states[inside]] = hz[inside], (at + offsets * (after - before) / 4)[inside]
+    return found[0], found[1]
+
+
+def _viterbi(gains: Doubles, move_costs: Doubles) -> NDArray[np.intp]:
+    totals, costs = gains.astype(np.float32), move_costs.astype(np.float32)
+    for step in range(1, len(totals)):
+        totals[step] += (totals[step - 1, :, None] - costs).max(axis=0)
+    path = np.full(len(totals), totals[-1].argmax())
+    for step in range(len(totals) - 2, -1, -1):
+        path[step] = (totals[step] - costs[path[step + 1]]).argmax()
+    return path
+
+
+def _stretches(is_possible: Flags, is_sure: Flags, n_sure: int) -> Flags:
+    """The unbroken stretches of possible steps that hold at least `n_sure` sure ones."""
+    stretch = np.cumsum(~is_possible)
+    return is_possible & (np.bincount(stretch, is_sure & is_possible) >= n_sure)[stretch]
