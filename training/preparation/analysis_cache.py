@@ -1,11 +1,12 @@
 """WORLD analysis, kept for each clip so that an edited or interrupted corpus is not analysed again."""
 
 import hashlib
+import re
 import time
 import zipfile
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from hwtts.training.preparation.packing import PackedFeatures
 from hwtts.vocoder.features import AudioSettings, Floats
 
 UNUSED_DAYS = 30
+_VOCODER_IMPORT = re.compile(rb"^ *(?:from|import) (hwtts\.vocoder[\w.]*)", re.MULTILINE)
 
 
 def cached_analysis(
@@ -28,7 +30,7 @@ def cached_analysis(
         samples.tobytes(),
         settings,
         tuple(pitch_range),
-        code_digest("hwtts.vocoder", "hwtts.training.preparation.packing"),
+        code_digest("hwtts.vocoder.analysis", "hwtts.training.preparation.packing"),
     )
     path = cache_folder() / "analysis" / key[:2] / f"{key}.npz"
     with suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile), np.load(path) as stored:
@@ -79,10 +81,27 @@ def digest_of(*parts: object) -> str:
 
 @cache
 def code_digest(*names: str) -> str:
-    """Of the modules and packages that compute a result, so that no result outlives its code."""
-    files = []
-    for module in map(import_module, names):
-        path = Path(str(module.__file__))
-        is_package = hasattr(module, "__path__")
-        files += sorted([*path.parent.rglob("*.py"), *path.parent.rglob("data/*")]) if is_package else [path]
-    return digest_of(*(file.read_bytes() for file in files if file.is_file()))
+    """Of the code that computes a result, so that no result outlives it."""
+    return digest_of(*(file.read_bytes() for file in code_files(*names)))
+
+
+def code_files(*names: str) -> list[Path]:
+    """These modules and packages, and what they import of the vocoder: most of that only makes sound."""
+    files: set[Path] = set()
+    waiting = list(names)
+    while waiting:
+        for file in _module_files(waiting.pop()) - files:
+            files.add(file)
+            if file.suffix == ".py":
+                waiting += [name.decode() for name in _VOCODER_IMPORT.findall(file.read_bytes())]
+    return sorted(files)
+
+
+def _module_files(name: str) -> set[Path]:
+    """Found without an import, since analysis needs libraries that may not be installed."""
+    spec = find_spec(name)
+    assert spec is not None and spec.origin is not None, name
+    path = Path(spec.origin)
+    if spec.submodule_search_locations is None:
+        return {path}
+    return {file for pattern in ("*.py", "data/*") for file in path.parent.rglob(pattern) if file.is_file()}

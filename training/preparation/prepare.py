@@ -123,7 +123,7 @@ def _recipe(corpus: Corpus, options: PrepareOptions) -> str:
         choices,
         lexicon and lexicon.fingerprint,
         *(array.tobytes() for _, array in sorted((start or {}).items())),
-        code_digest("hwtts.frontend", "hwtts.vocoder", *_STAGES),
+        code_digest("hwtts.frontend", *_STAGES),
     )
 
 
