@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from hwtts.vocoder.features import Floats
 from hwtts.vocoder.resampling import resample
@@ -41,7 +42,7 @@ def clean_bands(samples: Floats, rate: int, floor_hz: float) -> Bands:
     power = np.abs(spectra) ** 2
     spectra *= np.maximum(0, 1 - _background(power) / (power + 1e-20))
 
-    def waveform(spectra: Floats) -> Floats:
+    def waveform(spectra: NDArray[np.complexfloating]) -> Floats:
         quarters = (np.fft.irfft(spectra) * window / 1.5).reshape(len(spectra), 4, -1)
         added = sum(np.roll(quarters[:, index], index, axis=0) for index in range(4))
         return np.ravel(added)[_SPECTRUM_SIZE : _SPECTRUM_SIZE + len(audio)]

@@ -100,7 +100,7 @@ def _with_creak(is_periodic: Flags, bands: Bands) -> Flags:
 
 def _close_gaps(flags: Flags, n_steps: int = _PULSE_GAP_STEPS) -> Flags:
     is_near = sliding_window_view(np.pad(flags, n_steps), n_steps + 1).any(axis=1)
-    return sliding_window_view(is_near, n_steps + 1).all(axis=1)
+    return np.asarray(sliding_window_view(is_near, n_steps + 1).all(axis=1))
 
 
 def _carry_through(f0_hz: Doubles, is_voiced: Flags) -> Doubles:
