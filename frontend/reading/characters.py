@@ -32,7 +32,7 @@ def fold(character: str) -> str:
         return _FOLDED[character]
     if character.isspace():
         return " "
-    if character in _KEPT or "Ⅰ" <= character <= "ⅿ":
+    if character in _KEPT or "ROMAN NUMERAL" in unicodedata.name(character, ""):
         return character
     category = unicodedata.category(character)
     if category in ("Cc", "Cf", "Mn", "Me"):
@@ -42,8 +42,10 @@ def fold(character: str) -> str:
     parts = unicodedata.normalize("NFKD", character)
     if parts != character:
         folded = "".join(map(fold, parts))
-        return folded if folded.isascii() or category[0] != "L" or folded in "Ωμπ" else character
-    if category[0] == "L" and not character.isascii() and "LATIN" in unicodedata.name(character, ""):
+        return (
+            folded if folded.isascii() or not character.isalpha() or folded in ("Ω", "μ", "π") else character
+        )
+    if character.isalpha() and not character.isascii() and "LATIN" in unicodedata.name(character, ""):
         from anyascii import anyascii
 
         plain = anyascii(character)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from hwtts.frontend.reading.cleaning import Cleaned
+from hwtts.frontend.reading.cues import FAR, NEAR, Cue, WrittenWords
 from hwtts.frontend.reading.vocabulary import DETERMINERS, PRONOUNS, may_be_noun
 from hwtts.frontend.utterance import Word
 
@@ -29,8 +31,13 @@ class Cursor:
 
         `kind` tells the next token what this one was. Returns True, as a rule does when it applies.
         """
-        start = self.position + self.text.startswith(" ", self.position, end - 1)
-        span = (self.starts[start], self.ends[end - 1]) if end > start else self.words[-1][1:3]
+        start = self.position
+        if self.text.startswith(" ", start, end - 1):
+            start += 1
+        if end > start:
+            span = self.starts[start], self.ends[end - 1]
+        else:
+            span = self.words[-1].start, self.words[-1].end
         is_capitalised = self.text[start:end][:1].isupper()
         for word in spoken.split():
             if word == ",":
@@ -78,11 +85,33 @@ class Cursor:
         """The last few spoken words, nearest first."""
         return [word.text for word in self.words[: -count - 1 : -1]]
 
+    def said(self, phrase: str) -> bool:
+        """Whether these were the last words spoken."""
+        words = phrase.split()
+        return [word.text for word in self.words[-len(words) :]] == words
+
+    @cached_property
+    def _written(self) -> WrittenWords:
+        return WrittenWords(self.text)
+
+    def distance(self, cue: Cue) -> int:
+        """In words. Where two cues disagree, the nearer one decides."""
+        return self._written.distance(cue, self.position, NEAR, NEAR)
+
+    def is_near(self, cue: Cue, reach: int = NEAR) -> bool:
+        return self._written.distance(cue, self.position, reach, reach + 1) < FAR
+
+    def follows(self, cue: Cue, reach: int = NEAR) -> bool:
+        return self._written.distance(cue, self.position, reach, 0) < FAR
+
     def before(self, length: int = 60) -> str:
         return self.text[max(0, self.position - length) : self.position]
 
     def after(self, end: int, length: int = 20) -> str:
         return self.text[end : end + length]
+
+    def around(self, length: int) -> str:
+        return self.before(length) + self.after(self.position, length)
 
     def word_before(self) -> str:
         """What is written between the two spaces before the cursor."""
@@ -96,12 +125,11 @@ class Cursor:
     def is_in_quotes(self, quote: str) -> bool:
         """Whether the last such mark before the cursor opened a quotation."""
         at = self.text.rfind(quote, 0, self.position)
-        return at >= 0 and self.text[at - 1 : at] in " (=["
+        return at == 0 or (at > 0 and self.text[at - 1] in " (=[")
 
     def has_determiner(self) -> bool:
         """Whether a quantity that starts here stands inside a noun phrase: "a", "her", "a new"."""
         if self.previous in DETERMINERS or (self.previous.endswith("'s") and self.previous not in PRONOUNS):
             return True
-        return (
-            self.recent(2)[1:] in (["a"], ["an"]) and may_be_noun(self.previous) and self.previous[-1] != "s"
-        )
+        is_adjective = may_be_noun(self.previous) and not self.previous.endswith("s")
+        return is_adjective and self.recent(2)[-1] in ("a", "an")

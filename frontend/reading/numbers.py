@@ -91,13 +91,14 @@ def in_pairs(text: str) -> str:
     """A year, or a number that names something, as a house's does: "seven forty seven", "ten sixty six"."""
     if text[0] == "0" or len(text) > 4:
         return digits(text, "oh")
-    if len(text) < 3 or text[1:] == "000":
+    if len(text) < 3 or text.endswith("000"):
         return cardinal(text)
     return f"{cardinal(text[:-2])} {'hundred' if text.endswith('00') else pair(text[-2:])}"
 
 
 def year(text: str) -> str:
-    return cardinal(text) if len(text) == 4 and text[1:3] == "00" and text[0] != "1" else in_pairs(text)
+    opens_millennium = len(text) == 4 and int(text) >= 2000 and int(text) % 1000 < 10
+    return cardinal(text) if opens_millennium else in_pairs(text)
 
 
 # A number as it is written: with commas, Indian commas or spaces between its groups, and decimals.

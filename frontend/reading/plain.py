@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from hwtts.frontend.reading import short_forms
 from hwtts.frontend.reading.cursor import Cursor
-from hwtts.frontend.reading.vocabulary import has_vowel, word_set
+from hwtts.frontend.reading.vocabulary import has_vowel, is_small_numeral, word_set
 from hwtts.frontend.utterance import Word
 
 _PLAIN = re.compile(
@@ -39,7 +39,7 @@ _STRETCHED = re.compile(r"(.)\1\1")
 @lru_cache(maxsize=8_000)
 def _spoken(written: str) -> str:
     lower = written.lower()
-    is_numeral = lower != "i" and not lower.strip("ivx")
+    is_numeral = lower != "i" and is_small_numeral(lower)
     is_plain = has_vowel(lower.partition("'")[0]) and not is_numeral and not _STRETCHED.search(lower)
     return lower if is_plain and written not in _NEVER else ""
 
@@ -53,7 +53,7 @@ def read_plain(cursor: Cursor, only_one: bool) -> bool:
         if (mark == "." and written in _NOT_WITH_STOP) or (written == "I" and _may_be_numeral(cursor)):
             break
         end = ends[position + len(written) - 1]
-        words.append(Word(spoken, starts[position], end, False, written < "a", mark, mark != ""))
+        words.append(Word(spoken, starts[position], end, False, written[0].isupper(), mark, mark != ""))
         position = found.end()
         if only_one:
             break

@@ -48,6 +48,7 @@ COMPASS = table("N=north, S=south, E=east, W=west, NE=northeast, NW=northwest, S
 PERIODS = word_set("second minute hour day night week month year")
 SCALES = word_set("hundred thousand million billion trillion quadrillion lakh crore")
 
+_VOWELS = frozenset("aeiouy")
 _IRREGULAR_PLURALS = word_set(
     """people men women children feet teeth mice geese sheep cattle deer fish police personnel staff aircraft
     percent yen yuan pence"""
@@ -68,7 +69,12 @@ _NOT_NOUNS = word_set(
 
 
 def has_vowel(lower: str) -> bool:
-    return lower.strip("bcdfghjklmnpqrstvwxz'") != ""
+    return not _VOWELS.isdisjoint(lower)
+
+
+def is_small_numeral(letters: str) -> bool:
+    """Whether it has only the letters of the Roman numerals below forty."""
+    return set(letters) <= set("IVXivx")
 
 
 def is_plural_noun(word: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from hwtts.frontend.reading import numbers, short_forms
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.vocabulary import (
     FUNCTION_WORDS,
@@ -40,6 +41,7 @@ _POSTS = word_set(
     """engineer manager director vice developer analyst editor associate software product project account
     consultant advisor partner designer scientist staff executive high"""
 )
+_LATITUDE = cue("lat latitude")
 _TIME_CUES = word_set("on in by until since next last this every open closed")
 
 
@@ -141,7 +143,7 @@ def _other(cursor: Cursor, short: str, has_stop: bool, end: int) -> str:
     match short:
         case "v" if following[:1].isupper() and cursor.word_before()[:1].isupper():
             return "versus"
-        case "Long" | "long" if has_stop and "latitude" in cursor.recent(14):
+        case "Long" | "long" if has_stop and cursor.follows(_LATITUDE):
             return "longitude"
         case "Pub" if cursor.after(end).startswith(" L."):
             return "public"

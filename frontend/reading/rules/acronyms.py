@@ -66,9 +66,11 @@ def is_exclaimed(cursor: Cursor, written: str, end: int) -> bool:
     """Whether it is an interjection that stands by itself, as against a state or a chemical group."""
     if written not in _ALSO_INTERJECTIONS:
         return written in _INTERJECTIONS
-    opens = not cursor.words or cursor.before(1) in "\"'" or cursor.words[-1].punctuation in ("!", ":", "-")
+    opens = (
+        not cursor.words or cursor.before(1) in ('"', "'") or cursor.words[-1].punctuation in ("!", ":", "-")
+    )
     mark = cursor.after(end, 1)
-    return mark == "!" or (opens and mark in ",.?—")
+    return mark == "!" or (opens and mark in ("", ",", ".", "?", "—"))
 
 
 def is_pronounceable(lower: str) -> bool:

@@ -58,7 +58,7 @@ def number(cursor: Cursor) -> bool:
 
 def _follows_place(cursor: Cursor) -> bool:
     is_named = " ".join(reversed(cursor.recent(2))).endswith(tuple(_STATES.values()))
-    return is_named or cursor.recent(2) == ["c", "d"] or bool(_AFTER_STREET.search(cursor.before(20)))
+    return is_named or cursor.said("d c") or bool(_AFTER_STREET.search(cursor.before(20)))
 
 
 def place(cursor: Cursor) -> bool:

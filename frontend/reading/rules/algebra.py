@@ -3,6 +3,7 @@
 import re
 
 from hwtts.frontend.pronunciation.arpabet import spelled
+from hwtts.frontend.reading.cues import EQUATION
 from hwtts.frontend.reading.cursor import Cursor, spell
 from hwtts.frontend.reading.vocabulary import FUNCTION_WORDS, table
 
@@ -29,6 +30,6 @@ def term(cursor: Cursor) -> bool:
         cursor.words[-1] = cursor.words[-1]._replace(phones=(*spelled(letter), "TH"))
         return True
     found = cursor.match(_PRODUCT)
-    if not found or found[0] in FUNCTION_WORDS or found[0] in ("pi", "km") or "=" not in cursor.text:
+    if not found or found[0] in FUNCTION_WORDS or found[0] in ("pi", "km") or not cursor.is_near(EQUATION):
         return False
     return cursor.say(spell(found[0]), found.end(), "letter")

@@ -3,11 +3,13 @@
 import re
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor, spell
 
 _ELEMENT = "(?:A[glrsu]|B[aeir]|C[adloru]|Fe|H[eg]|Li|M[gno]|N[aei]|P[bdt]|S[beinr]|Ti|Zn|[BCFHIKNOPSUW])"
 _GROUP = rf"(?:{_ELEMENT}(?:[1-9]\d?)?)"
 _FORMULA = re.compile(rf"((?:{_GROUP}|\({_GROUP}{{2,4}}\)\d){{1,12}})([²³]?[⁺⁻]|[-+](?=[ .,;)]|$))?(?!\w)")
+_IONS = cue("ion anion cation")
 _PART = re.compile(r"[A-Za-z]+|\d+")
 _CHARGES = {"²": "two", "³": "three", "+": "plus", "⁺": "plus", "-": "minus", "⁻": "minus"}
 
@@ -17,7 +19,7 @@ def formula(cursor: Cursor) -> bool:
     if not found:
         return False
     written, charge = found.groups("")
-    is_ion = bool(charge) and (not charge.isascii() or bool(re.search(r"\b(?:an|cat)?ions?\b", cursor.text)))
+    is_ion = bool(charge) and (not charge.isascii() or cursor.is_near(_IONS))
     is_compound = len(re.findall("[A-Z]", written)) > 1 and bool(re.search(r"[a-z(]|^C\d*H\d", written))
     if not is_ion and not (is_compound and not written.isalpha()):
         return False

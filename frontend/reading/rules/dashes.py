@@ -2,6 +2,7 @@
 
 import re
 
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.vocabulary import CURRENCY_SIGNS, MONTH_NAMES, MONTHS, WEEKDAYS
 
@@ -10,15 +11,23 @@ _OPERATOR = re.compile(r"[=×÷^≈≠²√]| [+*] ")
 _RANGE_KINDS = ("number", "money", "time", "date", "unit", "year", "ordinal")
 _GRADE = r"\b(?:[A-D]|AB|O|AA+)$"
 _OPTION = r"--[a-z]|-[a-z]{1,2}\b"
+ASKING_A_SUM = cue("what_is what_s solve calculate compute simplify evaluate")
+_BLOOD = cue("blood donor transfusion plasma platelet rh")
+_MARKS = cue("grade got earn math exam test essay class rate paper report_card")
 _OPEN_ENDS = ("present", "noon", "midnight", "now", "date")
 
 
 def is_in_formula(cursor: Cursor) -> bool:
     """Whether arithmetic is written near the cursor."""
-    near = cursor.text[max(0, cursor.position - 16) : cursor.position + 20]
-    return bool(_OPERATOR.search(near)) or cursor.before().lower().startswith(
-        ("what is ", "what's ", "solve ")
-    )
+    return bool(_OPERATOR.search(cursor.around(18))) or cursor.follows(ASKING_A_SUM, 6)
+
+
+def is_blood_group(cursor: Cursor) -> bool:
+    """Whether the letters before a plus or a minus name one, as against a school's mark."""
+    letters = cursor.word_before()
+    if letters in ("A", "B"):
+        return cursor.distance(_BLOOD) < cursor.distance(_MARKS)
+    return letters in ("O", "AB", "Rh")
 
 
 def _range_word(cursor: Cursor) -> str:
@@ -46,8 +55,8 @@ def dash(cursor: Cursor) -> bool:
         and re.search(_GRADE, cursor.before(4))
         and not re.match(r"\w| (?:and|or) .-\w", text[end:])
     ):
-        return cursor.say("negative" if "blood" in text or before == "O" else "minus", end)
-    if re.match(_OPTION, text[start:]) and before in " ([":
+        return cursor.say("negative" if is_blood_group(cursor) else "minus", end)
+    if re.match(_OPTION, text[start:]) and before in ("", " ", "(", "["):
         return cursor.say("dash " * len(dashes), end)
     if not is_single or (before == " " and after in (" ", "")) or (dashes == "–" and " " in (before, after)):
         cursor.punctuate("-")
@@ -77,9 +86,8 @@ def _between_operands(cursor: Cursor, before: str, end: int) -> str:
     is_dated = cursor.kind in _RANGE_KINDS or re.search(r"\d (?:BCE?|AD|CE) ?$", cursor.before(8))
     if is_dated and (is_amount or is_month or following.lower() in _OPEN_ENDS):
         return _range_word(cursor)
-    if cursor.previous in WEEKDAYS and any(
-        day.startswith(following.lower()) for day in WEEKDAYS if following[2:]
-    ):
+    is_weekday = len(following) > 2 and any(day.startswith(following.lower()) for day in WEEKDAYS)
+    if cursor.previous in WEEKDAYS and is_weekday:
         return "to"
     if (cursor.previous in MONTHS and is_month) or (cursor.previous == "noon" and is_amount):
         return "to"

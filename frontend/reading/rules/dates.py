@@ -3,6 +3,7 @@
 import re
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.vocabulary import (
     MONTH_NAMES,
@@ -30,6 +31,9 @@ _LAST_DAY = re.compile(
 _MORE_DAYS = re.compile(r"(?:, [1-3]?\d)+,? (?:and|or|&) [1-3]?\d(?![\w%:]|[.,]\d)")
 _MONTH_NEXT = re.compile(r"(?: of |[ -])([A-Za-z]{3,9})\b")
 _SHORT_YEAR = re.compile(r"\.? (\d\d)(?=[.,;)]?(?: |$))(?! [a-z])")
+_EXPIRY = cue("exp expire expiry expiration")
+_NAMED_DAYS = cue("date deadline birthday")
+_MARKS = cue("score grade")
 _LABELS = word_set("chapter page number room version apollo")
 _SCHEDULED = word_set("ends starts begins opens closes arrives ships ending beginning updated posted")
 _CUES = word_set(
@@ -56,9 +60,7 @@ def numeric(cursor: Cursor) -> bool:
             return False
         return (bool(found[1]) or int(month) < int(year[2:])) and _say(cursor, month, "", year, found.end())
     elif (found := cursor.match(_TWO_PARTS)) and _is_date(cursor, found):
-        if int(found[2]) > 31 or (
-            any(word.startswith("expir") for word in cursor.recent(3)) and int(found[2]) > 19
-        ):
+        if int(found[2]) > 31 or (int(found[2]) > 19 and cursor.follows(_EXPIRY, 3)):
             return _say(cursor, found[1], "", found[2], found.end())
         if int(found[1]) > 12:
             return _say(cursor, found[2], found[1], "", found.end(), is_day_first=True)
@@ -71,7 +73,7 @@ def _is_date(cursor: Cursor, found: re.Match[str]) -> bool:
     first, second, following = int(found[1]), int(found[2]), cursor.word_after(found.end())
     if found[0] in ("9/11", "24/7") or (following in ("of", "inch") and second in (2, 3, 4, 8, 16, 32)):
         return False
-    if "0" in (found[1][0], found[2][0]) or any(word in WEEKDAYS for word in cursor.recent(1)):
+    if "0" in (found[1][0], found[2][0]) or any(map(cursor.said, WEEKDAYS)):
         return True
     is_linked = cursor.kind == "range" or cursor.previous in ("to", "and", "or")
     if is_linked and any(word in MONTHS for word in cursor.recent(4)):
@@ -82,15 +84,14 @@ def _is_date(cursor: Cursor, found: re.Match[str]) -> bool:
         return not may_be_noun(following) or second > 8
     if following == "of" or may_be_noun(following) or (second in (2, 3, 4, 8) and first < second):
         return False
-    is_named = any(word in ("date", "deadline", "birthday") for word in cursor.recent(3))
     is_unlike_a_fraction = (
         cursor.previous in ("is", "it's", "for") and first <= 12 < second and second not in (16, 20)
     )
     return (
         cursor.previous in _CUES
         or cursor.previous in _SCHEDULED
-        or is_named
-        or (is_unlike_a_fraction and not re.search("score|grade", cursor.text))
+        or cursor.follows(_NAMED_DAYS, 3)
+        or (is_unlike_a_fraction and not cursor.is_near(_MARKS))
     )
 
 
@@ -114,7 +115,9 @@ def day(cursor: Cursor) -> bool:
     end = (last or found).end()
     if _follows_month(cursor):
         following = cursor.word_after(found.end())
-        is_counting = is_plural_noun(following) and (following[:-1] in PERIODS or "in" in cursor.recent(2))
+        is_counting = is_plural_noun(following) and (
+            following.removesuffix("s") in PERIODS or "in" in cursor.recent(2)
+        )
         if (is_counting or following == "times") and not found[2]:
             return False
         cursor.say(numbers.ordinal(found[1]), found.end(), "date")
@@ -131,10 +134,8 @@ def day(cursor: Cursor) -> bool:
         cursor.say(f"{_link(last)} the {numbers.ordinal(last[1])}", end)
     cursor.say("of", month.start(1) - 1)
     cursor.skip(month.start(1))
-    has_stop = (
-        len(month[1]) < 5 and month[1].lower() not in MONTHS and cursor.text.startswith(".", month.end())
-    )
-    cursor.say(MONTH_NAMES[month[1].lower()], month.end() + has_stop, "date")
+    has_stop = month[1].lower() not in MONTHS and cursor.text.startswith(".", month.end())
+    cursor.say(MONTH_NAMES[month[1].lower()], month.end() + 1 if has_stop else month.end(), "date")
     if year := cursor.match(_SHORT_YEAR):
         cursor.say(numbers.pair(year[1]), year.end(), "year")
     return True

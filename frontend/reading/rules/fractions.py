@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.rules import units
 from hwtts.frontend.reading.vocabulary import describes, is_plural_noun, word_set
@@ -17,9 +18,9 @@ _FRACTION = re.compile(
 )
 _CHAIN = re.compile(r"\d+(?:/\d+){2,}")
 _IDIOMS = word_set("24/7 9/11 20/20 50/50 7/11")
-_RATINGS = word_set(
-    "rated rating rate rates score scored scores scoring got gave give gets grade solid marks"
-)
+_RATINGS = cue("rate score got gave give gets grade solid marks")
+_REVIEWS = cue("score review rating")
+_METERS = cue("time_signature waltz rhythm meter_of")
 _SEQUENCES = word_set("page step slide part question episode day week round")
 _AFTER_HALF = word_set("a an the off price my your his her its our their")
 _MEASURES = word_set(
@@ -100,20 +101,18 @@ def _not_a_fraction(cursor: Cursor, top: str, bottom: str, end: int) -> str:
 
 def _link(cursor: Cursor, first: int, second: int, end: int) -> str | None:
     following = cursor.word_after(end)
-    if first < second and (following == "of" or following[:-1] in _MEASURES):
+    if first < second and (
+        following == "of" or (following.endswith("s") and following.removesuffix("s") in _MEASURES)
+    ):
         return None
     is_split = first + second == 100 and first % 5 == 0 and min(first, second) >= 10
-    is_meter = second in (2, 4, 8) and re.search("time signature|waltz|rhythm|meter of", cursor.text)
+    is_meter = second in (2, 4, 8) and cursor.is_near(_METERS)
     if following in ("time", "vision") or is_split or is_meter:
         return ""
     if cursor.previous in ("unit", "flat", "apartment", "suite"):
         return "slash"
-    is_mark = not _RATINGS.isdisjoint(cursor.recent(3)) or (
-        is_plural_noun(following) and not units.find(cursor, end)
-    )
-    is_mark = is_mark or (
-        second in (10, 100) and bool(re.search(r"(?i)\b(?:scor|review|rating)", cursor.text))
-    )
+    is_mark = cursor.follows(_RATINGS, 3) or (is_plural_noun(following) and not units.find(cursor, end))
+    is_mark = is_mark or (second in (10, 100) and cursor.is_near(_REVIEWS))
     if first <= second and second % 5 == 0 and is_mark:
         return "out of"
     if f"{first}/{second}" in _IDIOMS:

@@ -4,6 +4,7 @@ import re
 
 from hwtts.frontend.pronunciation.dictionary import is_common
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.rules import units
 from hwtts.frontend.reading.short_forms import STREETS
@@ -23,6 +24,8 @@ _CODE_CUE = re.compile(
     (?:[ .:#]+(?:number|no|is|was|are|(?:ending|ends)[ ](?:in|with)))*[ .:#]*$""",
     re.VERBOSE,
 )
+_CODES = cue("plate serial code confirmation reference tracking id")
+_STATUSES = cue("error status")
 _SHORT_CODES = word_set("pin code extension ext cvv combination")
 
 
@@ -36,15 +39,13 @@ def is_code(cursor: Cursor, digits: str) -> bool:
     if not found:
         return False
     if found[1] == "number":
-        return len(digits) > 4 and not digits.endswith("00") and cursor.recent(2) != ["number", "the"]
+        return len(digits) > 4 and not digits.endswith("00") and not cursor.said("the number")
     return len(digits) > 3 or found[1] in _SHORT_CODES
 
 
 def is_about_a_code(cursor: Cursor) -> bool:
     """Whether a few words back, the sentence speaks of a code. Its letters may have come in between."""
-    return bool(
-        re.search(r"(?i)\b(?:plate|serial|code|confirmation|reference|tracking|id)\b", cursor.before(40))
-    )
+    return cursor.follows(_CODES, 7)
 
 
 def name(digits: str) -> str:
@@ -53,14 +54,14 @@ def name(digits: str) -> str:
 
 def reading(cursor: Cursor, digits: str, end: int) -> str:
     """Nothing if the digits are a quantity."""
-    if digits[0] == "0" and digits[1:]:
+    if digits[0] == "0" and len(digits) > 1:
         return "double oh seven" if digits == "007" else numbers.digits(digits)
     if cursor.before(2)[:1].isupper() and cursor.before(1) == "-":  # I-95, F-150.
-        return numbers.digits(digits) if digits[2:] and is_about_a_code(cursor) else name(digits)
-    following, recent = cursor.word_after(end), cursor.recent(2)
+        return numbers.digits(digits) if len(digits) > 2 and is_about_a_code(cursor) else name(digits)
+    following = cursor.word_after(end)
     if len(digits) < 3 or following in SCALES or (len(following) != 1 and units.find(cursor, end)):
         return ""
-    is_status = len(digits) == 3 and (following == "error" or "error" in recent or "status" in recent)
+    is_status = len(digits) == 3 and (following == "error" or cursor.follows(_STATUSES, 2))
     is_course = digits == "101" and len(cursor.words) > 1 and cursor.word_before().istitle()
     if is_status or is_course or re.match(r"\([a-z]\)", cursor.after(end)):
         return name(digits)
@@ -86,10 +87,7 @@ def _is_name(cursor: Cursor, digits: str, following: str) -> bool:
     if len(digits) == 3:
         is_noun = re.fullmatch(r"7\d7", digits) or (digits in ("180", "360") and not may_be_noun(following))
         return bool(is_noun) and cursor.previous in DETERMINERS
-    is_make = (
-        digits > "2100"
-        and cursor.previous
-        and cursor.word_before().istitle()
-        and not is_common(cursor.previous)
-    )
-    return len(digits) == 4 and bool(is_make or cursor.previous == "section") and not digits.endswith("00")
+    if len(digits) != 4 or digits.endswith("00"):
+        return False
+    follows_make = bool(cursor.previous) and cursor.word_before().istitle() and not is_common(cursor.previous)
+    return (follows_make and int(digits) > 2100) or cursor.previous == "section"

@@ -102,7 +102,7 @@ def sign_last(cursor: Cursor) -> bool:
     if not found or not sign or (written := sign[0].strip()) not in CURRENCIES:
         return False
     is_label = cursor.word_before().istitle() and cursor.previous not in FUNCTION_WORDS  # Figure 4c.
-    if written in "pc" and ("." in found[0] or is_label):
+    if written in ("p", "c") and ("." in found[0] or is_label):
         return False
     return _say(cursor, "", found, CURRENCIES[written], sign.end())
 

@@ -3,6 +3,7 @@
 import re
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.vocabulary import is_plural_noun, word_set
 
@@ -25,6 +26,9 @@ _CUES = word_set(
     """call calls called calling dial dialed dialing phone telephone fax text mobile cell hotline helpline
     ring tel"""
 )
+_REACHING = _CUES | cue("reach contact")
+_EMERGENCIES = cue("emergency emergencies")
+_ANSWERING = cue("call operator dispatcher")
 _LINKS = word_set("me us him her them at on to is was number the stop help yes start join or")
 _SERVICES = word_set("911 999 112 111 211 311 411 511 611 711 811 988 000")
 
@@ -51,25 +55,18 @@ def number(cursor: Cursor) -> bool:
 def extension(cursor: Cursor) -> bool:
     """An "x" and digits, with no number before them."""
     found = cursor.match(_EXTENSION)
-    if not found or not _CUES.union(("reach", "contact")).intersection(cursor.recent(5)):
+    if not found or not cursor.follows(_REACHING, 5):
         return False
     return cursor.say(f"extension {numbers.digits(found[1])}", found.end())
 
 
 def _is_cued(cursor: Cursor, found: re.Match[str]) -> bool:
     following = cursor.word_after(found.end())
-    if found[0] == "911" and following in (
-        "call",
-        "calls",
-        "operator",
-        "operators",
-        "dispatcher",
-        "dispatchers",
-    ):
+    if found[0] == "911" and following in _ANSWERING:
         return True
     if is_plural_noun(following) or following == "times" or re.fullmatch(r"\d+\.\d+|(?:19|20)\d\d", found[0]):
         return False
-    if found[0] in _SERVICES and "emergency" in cursor.text.lower():
+    if found[0] in _SERVICES and cursor.is_near(_EMERGENCIES):
         return True
     for word in cursor.recent(6):
         if word in _CUES:

@@ -27,7 +27,7 @@ def mark(cursor: Cursor) -> bool:
     if character == "." and before.isalnum() and (after.islower() or after.isdigit()):
         return cursor.say("point" if after.isdigit() else "dot", at + 1, "label")
     if character == "!" and after == "=":
-        return cursor.say("is not equal to", at + 2 + text.startswith("=", at + 2))
+        return cursor.say("is not equal to", at + len("!==" if text.startswith("!==", at) else "!="))
     if character == "!" and re.match(r" ?[=/*×]| (?:is|equals) \d", text[at + 1 : at + 12]) and cursor.kind:
         return cursor.say("factorial", at + 1, "number")
     if character == "(" and re.search(r"\b[fgh]$", cursor.before(2)):

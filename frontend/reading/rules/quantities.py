@@ -4,10 +4,13 @@ import re
 
 from hwtts.frontend.pronunciation.dictionary import is_known
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import EQUATION, cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.rules import identifiers, units, years
+from hwtts.frontend.reading.rules.dashes import ASKING_A_SUM
 from hwtts.frontend.reading.vocabulary import is_plural_noun, table, word_set
 
+_BEFORE_A_POINT = ("", *" ($-–+=<>~/≤≥≈±[")
 _NUMBER = re.compile(numbers.NUMBER)
 _DECIMAL_COMMA = re.compile(r"(\d+),(\d\d?)(?![\d,])")
 _ORDINAL = re.compile(r"[-^]?(?i:st|nd|rd|th)(s)?(?![A-Za-z\d])|º(?= [a-z]{3}(?<! out| and))")
@@ -21,12 +24,15 @@ _BOOK = re.compile(
     r" (?:Sam|Kings|Kgs|Chr|Macc|Cor|Thess|Tim|Pet|John)[a-z]*\.? \d+:\d| (?:Corinthians|Thessalonians)"
 )
 _MARK = re.compile(r"/(5|10|100)(?![\d/]|[.,]\d| ?=)")
+_BATTING = cue("bat batted batting batter hit hitting hitter average")
+_TEMPERATURE = cue("temperature")
+_ALGEBRA = cue("= + ² ^")
 _SUFFIXES = word_set("BC AD BCE CE ish")
 
 
 def number(cursor: Cursor) -> bool:
     found = cursor.match(_NUMBER)
-    if not found or (found[0][0] == "." and cursor.before(1) not in " ($-+=<>~/"):
+    if not found or (found[0][0] == "." and cursor.before(1) not in _BEFORE_A_POINT):
         return False
     written, end = found[0], found.end()
     if _say_special(cursor, written, end):
@@ -61,12 +67,12 @@ def _say_special(cursor: Cursor, written: str, end: int) -> bool:
     if (exponent := _EXPONENT.match(cursor.text, end)) and len(written.partition(".")[0]) == 1:
         power = numbers.power(exponent[1] + exponent[2])
         return cursor.say(f"{numbers.decimal(written)} times ten {power}", exponent.end(), "number")
-    if (screen := cursor.match(_SCREEN)) and not cursor.text.startswith(("What", "Calc")):
+    if (screen := cursor.match(_SCREEN)) and not cursor.follows(ASKING_A_SUM):
         cursor.say(f"{numbers.in_pairs(screen[1])} by {numbers.in_pairs(screen[2])}", screen.end(), "number")
         units.say(cursor, is_one=False)
         return True
     if written[0] == ".":
-        is_average = len(written) == 4 and re.search(r"\bbat|\bhit|average", cursor.text)
+        is_average = len(written) == 4 and cursor.is_near(_BATTING)
         if is_average or cursor.word_after(end).lower() in ("caliber", "calibre", "magnum"):
             return cursor.say(numbers.in_pairs(written[1:]), end, "number")
     return False
@@ -74,7 +80,7 @@ def _say_special(cursor: Cursor, written: str, end: int) -> bool:
 
 def _takes_suffix(cursor: Cursor, written: str, end: int) -> bool:
     """Whether the letters that touch a number are its unit or its scale, and not the rest of a code."""
-    is_padded = written[0] == "0" and (written[1:] or cursor.after(end, 1) == "x")
+    is_padded = written[0] == "0" and (len(written) > 1 or cursor.after(end, 1) == "x")
     if is_padded or identifiers.follows_label(cursor):
         return False
     letters = cursor.word_after(end)
@@ -94,7 +100,7 @@ def _scale(cursor: Cursor, written: str, end: int) -> re.Match[str] | None:
     is_counting = is_plural_noun(following) and following not in _RACES_AND_SCREENS and written != "401"
     match found[1]:
         case "k" | "K":
-            is_scale = written not in ("2", "4", "5", "8", "10", "401") and "temperature" not in cursor.text
+            is_scale = written not in ("2", "4", "5", "8", "10", "401") and not cursor.is_near(_TEMPERATURE)
         case "M" | "B":
             is_scale = "." in written or (found[1] == "M" and written != "3")
         case _:
@@ -110,7 +116,7 @@ def say_amount(cursor: Cursor, written: str, end: int, has_determiner: bool, is_
         cursor.say(_SCALE_NAMES.get(scale[0].strip(), scale[0]), scale.end(), "number")
     elif times := cursor.match(_TIMES):
         if times[0] != "x":
-            return cursor.say("times" if "=" in cursor.text else "by", end + 1, "sign")
-        return cursor.say("X" if re.search("[=+²^]", cursor.text) else "times", end + 1, "number")
+            return cursor.say("times" if cursor.is_near(EQUATION) else "by", end + 1, "sign")
+        return cursor.say("X" if cursor.is_near(_ALGEBRA, 5) else "times", end + 1, "number")
     units.say(cursor, is_one and not scale, has_determiner)
     return True

@@ -3,6 +3,7 @@
 import re
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.rules import identifiers, quantities, units, years
 from hwtts.frontend.reading.rules.dashes import is_in_formula
@@ -13,8 +14,8 @@ _PAIR = re.compile(rf"({numbers.NUMBER})([-–—]| [-–] )({numbers.NUMBER})(?
 _SET = r"(?:[67][-–][0-7]|[0-5][-–][67])"  # Of tennis.
 _TIE_BREAK = r"(?: ?\(\d+\))?"
 _IDIOMS = word_set("50-50 24-7 20-20")
-_ABOUT_A_GAME = (
-    r"(?i)\b(?:w[io]n|lost|los[es]|beat|score|vote|lead|led|tie|dr[ae]w|defeat|victory|final|odds)"
+_GAMES = cue(
+    "win winning won lost lose loss beat beaten score vote lead led tie draw drew defeat victory final odds"
 )
 
 
@@ -35,7 +36,7 @@ def pair(cursor: Cursor) -> bool:
         return cursor.say(f"{numbers.digits(low)} , {numbers.digits(high)}", end)
     if is_whole and identifiers.follows_label(cursor):  # "Rooms 101-110", but "Boeing 737-800".
         _say_start(
-            cursor, found, identifiers.name(low), link if cursor.previous == "rooms" or not low[2:] else ""
+            cursor, found, identifiers.name(low), link if cursor.previous == "rooms" or len(low) < 3 else ""
         )
         return cursor.say(identifiers.name(high), end, "label")
     _say_start(cursor, found, numbers.decimal(low), link)
@@ -57,10 +58,10 @@ def _link(cursor: Cursor, found: re.Match[str]) -> str:
     if is_record or cursor.previous == "between" or following == "record" or "record" in cursor.recent(2):
         return "and"
     low, dash, high = found.groups()
-    is_falling = (low + high).isdigit() and (len(low), low) > (len(high), high) and len(low) != 4
-    return "minus" if is_falling and dash[1:] and not re.search(_ABOUT_A_GAME, cursor.text) else "to"
+    is_falling = (low + high).isdigit() and int(low) > int(high) and len(low) != 4
+    return "minus" if is_falling and " " in dash and not cursor.is_near(_GAMES) else "to"
 
 
 def _say_start(cursor: Cursor, found: re.Match[str], low: str, link: str) -> None:
     cursor.say(low, found.end(1))
-    cursor.say(link, found.end(2) - (len(found[2]) > 1))
+    cursor.say(link, found.start(2) + len(found[2].rstrip()))

@@ -6,7 +6,7 @@ import unicodedata
 from hwtts.frontend.pronunciation.dictionary import is_common
 from hwtts.frontend.reading import numbers
 from hwtts.frontend.reading.cursor import Cursor
-from hwtts.frontend.reading.vocabulary import FUNCTION_WORDS, may_be_noun, word_set
+from hwtts.frontend.reading.vocabulary import FUNCTION_WORDS, is_small_numeral, may_be_noun, word_set
 
 _WRITTEN = re.compile(
     r"(WW)?([IVXLCDM]+|[ivx]+|(?<=WW)[12])(th)?(?![A-Za-z\d]|'(?!s\b)\w|(?<=\b\w)\.[A-Za-z]\b)|[Ⅰ-ⅿ]+"
@@ -94,16 +94,16 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
         is_variable = letters in ("x", "X", "v", "V") and not is_after_name
         return "" if is_letter or is_variable else "cardinal"
     if cursor.kind == "range" or (previous in ("and", "or", "to", "through") and _follows_numeral(cursor)):
-        return "cardinal" if letters.strip("IVXivx") == "" else ""
+        return "cardinal" if is_small_numeral(letters) else ""
     if letters.islower():
         return "cardinal" if letters in ("ii", "iii", "vii", "viii", "xii", "xiii", "xiv", "xix") else ""
-    is_small = letters.strip("IVX") == ""
+    is_small = is_small_numeral(letters)
     is_initial = len(letters) == 1 and cursor.text.startswith(". ", end)
     has_rank = is_after_name and any(word in _RANKS for word in cursor.recent(4)[1:])
     if is_after_name and is_small and (previous in _RULERS or has_rank) and not is_initial:
         return "ruler"
     is_in_title = previous == "the" and following.istitle() and is_small and letters not in ("IV", "XXX")
-    if (is_in_title or following.lower() in ("century", "dynasty", "corps", "olympiad")) and letters[1:]:
+    if (is_in_title or following.lower() in ("century", "dynasty", "corps", "olympiad")) and len(letters) > 1:
         return "ordinal"
     if len(letters) == 1:
         return "cardinal" if previous in _SEQUELS and is_after_name else ""
@@ -115,7 +115,7 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
 
 
 def _is_list_marker(cursor: Cursor, letters: str, end: int) -> bool:
-    if letters.strip("IVXivx"):
+    if not is_small_numeral(letters):
         return False
     if cursor.before(2).strip() == "(" and cursor.text.startswith(")", end):
         return letters not in ("x", "X", "IV", "V")
@@ -125,7 +125,7 @@ def _is_list_marker(cursor: Cursor, letters: str, end: int) -> bool:
 
 def _is_pronoun(cursor: Cursor, following: str) -> bool:
     """ "The book I read", "Then Mary I think", but "Part I is short" and "World War I ended"."""
-    if cursor.recent(2) == ["war", "world"]:
+    if cursor.said("world war"):
         return False
     if not cursor.word_before()[:1].isupper():
         return following != "" and not (cursor.previous in _GRADED and may_be_noun(following))

@@ -4,7 +4,9 @@ import re
 import unicodedata
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import EQUATION, cue
 from hwtts.frontend.reading.cursor import Cursor
+from hwtts.frontend.reading.rules.dashes import is_blood_group
 from hwtts.frontend.reading.vocabulary import (
     CURRENCY_SIGNS,
     PERIODS,
@@ -33,6 +35,8 @@ _SIGN = re.compile(r"\+/-|\+-|[<>~]=|=>|(.)\1*", re.DOTALL)
 _POWER = re.compile(r"(?:\^|\*\*) ?\(?(-?\d+(?!\.?\d))\)?|[⁻⁺]?[⁰¹²³⁴-⁹]+")
 _SILENT = word_set("® ™ ℠ † ‡ ` _ \\ ¿ ¡ ← ↑ ↓ ↩ ¨ ¯ ¦ ✓ ✔ ✗ ✘ ☐ ☑ ☒ ★ ☆ ⁻ ⁺")
 _SEPARATORS = "|•·‣◦▪●○■"
+_KEYS = cue("press dial hit")
+_RELATIONS = cue("= < > ≤ ≥")
 _COPULAS = ("is", "are", "was", "were", "be")
 _BOUNDED = word_set("cost costs take takes took weigh weighs has have had need needs")
 _SIZE = r" ?[\d.]+ ?(?:[cm]?m|f[eo]*t|in|inches|px|pixels|meters|grid|matrix|cards?)\b"
@@ -78,7 +82,7 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str | None:
             after.isdigit() or after == "(" or len(following) == 1
         ):
             return "to the power of" if sign == "**" else "times"
-        case "*" if cursor.previous == "the" or {"press", "dial", "hit"}.intersection(cursor.recent(4)):
+        case "*" if cursor.previous == "the" or cursor.follows(_KEYS, 4):
             return "star"
         case "*" if before == " " and cursor.after(end, 1) == " ":
             return "times"
@@ -90,7 +94,7 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str | None:
             return "to the power of"
         case "×" if cursor.kind == "unit" or (cursor.kind == "number" and re.match(_SIZE, cursor.after(end))):
             return "by"
-        case "+" if re.fullmatch("[ABO]|AB", cursor.word_before()) and "blood" in cursor.text:
+        case "+" if before != " " and is_blood_group(cursor):
             return "positive"
         case "©" if "copyright" in (cursor.previous, following.lower()):
             return ""
@@ -98,12 +102,10 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str | None:
             return _NAMES[sign].removeprefix("the ")
         case "≠" | "∈" if cursor.previous in _COPULAS:
             return _NAMES[sign].removeprefix("is ")
-        case "|" if re.match(r"-?\w{1,2}(?: ?[-+] ?\w)?\|", cursor.after(end)) and re.search(
-            "[=<>≤≥]", cursor.text
-        ):
+        case "|" if re.match(r"-?\w{1,2}(?: ?[-+] ?\w)?\|", cursor.after(end)) and cursor.is_near(_RELATIONS):
             return "absolute value of" if cursor.previous == "the" else "the absolute value of"
         case "★" | "☆" | "⭐" if cursor.kind == "number":
-            return "star" if cursor.recent(2) == ["one"] or may_be_noun(following) else "stars"
+            return "star" if cursor.said("one") or may_be_noun(following) else "stars"
         case "❤" | "♥" if cursor.previous in ("i", "we"):
             return "love"
     return None
@@ -143,9 +145,9 @@ def _slash(cursor: Cursor, end: int) -> str:
         return "per" if cursor.previous not in PERIODS else ""
     if cursor.kind == "number" and after in CURRENCY_SIGNS and after:  # Three for a dollar.
         return "for"
-    if cursor.previous == "f" and after.isdigit() and "=" not in cursor.text:  # A lens's aperture.
+    if cursor.previous == "f" and after.isdigit() and not cursor.is_near(EQUATION):  # A lens's aperture.
         return ""
-    is_formula = after.isdigit() or (len(following) == 1 and (before == " " or "=" in cursor.text))
+    is_formula = after.isdigit() or (len(following) == 1 and (before == " " or cursor.is_near(EQUATION)))
     if _has_operand(cursor) and is_formula:
         return "divided by" if before == " " else "over"
     if (cursor.previous, following) in (("he", "she"), ("his", "her"), ("him", "her")):

@@ -3,6 +3,7 @@
 import re
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor, spell
 from hwtts.frontend.reading.short_forms import BOOKS
 from hwtts.frontend.reading.vocabulary import may_be_noun, word_set
@@ -17,12 +18,15 @@ _COMPACT = re.compile(
 _LAST_HOUR = re.compile(r"(?:(?<=\da-)|(?<=\da–)|(?<=\da - ))(?P<h>\d\d?)(?P<m>)(?P<half>p)\b")
 _DAYS = re.compile(r"(\d{1,3})d(?= ?\d\d?h)")
 _HOURS = re.compile(r" ?(?:hrs|h)\b")
-_SHORT_DURATION = re.compile(r"(\d{1,3})h ?(\d\d?) ?m(?:ins?)?(?: ?(\d\d?)s)?\b|()(\d\d?)m ?(\d\d?)s\b")
+_SHORT_DURATION = re.compile(r"(?:(\d{1,3})h ?|(?=\d\d?m ?\d\d?s\b))(\d\d?) ?m(?:ins?)?(?: ?(\d\d?)s)?\b")
 _ZONE = re.compile(r" ?((?i:[ECMP][SD]T|UTC|GMT)|[ECMP]T|BST|CES?T|IST|JST|AE[SD]T|Z)\b")
 _OFFSET = re.compile(r"([-+])(\d\d?)(?::?([03]0|45))?\b(?!:)")
 _CLOCK_CUES = word_set("at by until till from since before after around")
 _DURATION_CUES = word_set("took takes take lasts lasted in for")
-_RATIO_CUES = word_set("ratio scale odds aspect gradient")
+_RATIOS = cue("ratio scale odds aspect gradient")
+_APPOINTMENTS = cue(
+    "meet start begin beginning leave arrive arrival depart departure see_you until train lunch dinner"
+)
 _BOOKS = word_set(
     """numbers joshua judges samuel kings chronicles job psalms ecclesiastes jeremiah ezekiel daniel mark luke
     john acts philippians colossians thessalonians timothy james peter surah quran"""
@@ -31,8 +35,7 @@ _BOOKS = word_set(
 
 def time(cursor: Cursor) -> bool:
     if found := cursor.match(_SHORT_DURATION):
-        parts = found.groups()[3:] if found[5] else found.groups()[:3]
-        return cursor.say(duration(*(part or "0" for part in parts)), found.end(), "unit")
+        return cursor.say(duration(*found.groups("0")), found.end(), "unit")
     if found := cursor.match(_DAYS):
         return cursor.say(numbers.counted(found[1], "day"), found.end(), "unit")
     if found := cursor.match(_LAST_HOUR):
@@ -40,7 +43,7 @@ def time(cursor: Cursor) -> bool:
     if found := cursor.match(_COMPACT):
         if found["half"]:
             return int(found["h"]) <= 12 and _say_clock(cursor, found)
-        is_clock = found[0][0] == "0" or cursor.previous in ("at", "until") or found["unit"].isupper()
+        is_clock = found[0].startswith("0") or cursor.previous in ("at", "until") or found["unit"].isupper()
         return is_clock and len(found[0]) == 4 and _say_clock(cursor, found, is_military=True)
     found = cursor.match(_CLOCK)
     if not found or not (found["m"] or found["half"]):
@@ -57,7 +60,7 @@ def time(cursor: Cursor) -> bool:
         return hours <= 24 and is_clock and _say_clock(cursor, found)
     if cursor.previous in _BOOKS and cursor.word_before()[:1].isupper():
         return False
-    if cursor.word_after(end) in _RATIO_CUES or not _RATIO_CUES.isdisjoint(cursor.recent(3)):
+    if cursor.word_after(end) in _RATIOS or cursor.follows(_RATIOS, 3):
         return False
     is_clock = bool(has_zone) or cursor.previous in _CLOCK_CUES or cursor.kind in ("date", "year")
     if found["s"] and not (is_clock and hours < 24):
@@ -71,11 +74,14 @@ def time(cursor: Cursor) -> bool:
 
 def _is_dotted_time(cursor: Cursor, found: re.Match[str]) -> bool:
     """The British "at 10.30", as against a price or a measure."""
-    is_measure = may_be_noun(cursor.word_after(found.end())) or cursor.after(found.end(), 1) not in " .,;"
-    is_about_time = re.search(
-        r"(?i)meet|start|begin|leave|arriv|depart|see you|until|train|lunch|dinner", cursor.text
+    is_measure = may_be_noun(cursor.word_after(found.end())) or cursor.after(found.end(), 1) not in (
+        "",
+        " ",
+        ".",
+        ",",
+        ";",
     )
-    return cursor.previous in _CLOCK_CUES and not is_measure and bool(is_about_time)
+    return cursor.previous in _CLOCK_CUES and not is_measure and cursor.is_near(_APPOINTMENTS)
 
 
 def _say_clock(cursor: Cursor, found: re.Match[str], is_military: bool = False) -> bool:

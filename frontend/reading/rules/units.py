@@ -3,6 +3,7 @@
 import re
 
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.rules.unit_names import NAMES, name
 from hwtts.frontend.reading.vocabulary import COMPASS, PERIODS, describes, table, word_set
@@ -11,28 +12,30 @@ _PREFIXES = table("sq|²|2=square, cu|³|3=cubic, fl=fluid")
 _LENGTHS = word_set("m km cm mm in ft yd mi")
 _RATES = PERIODS | word_set("person head share unit user seat mile gallon")
 _MEASURED = word_set("long tall wide high deep thick")
+_PEOPLE = cue("he she i tall")
 _RATINGS = word_set("V W A pt")  # What follows these is the thing that is rated: "60 W bulb".
-_ABOUT_HEAT = (
-    r"(?i)oven|temp|bake|heat|fever|boil|freez|\bhot\b|cold|warm|\b(?:high|low)s? "
-    r"|outside|today|[-.]\d+ ?[CF]"
+_HEAT = cue(
+    """oven temp temperature bake heat preheat fever boil freeze hot cold warm high low outside today roast
+    fan chill degree"""
 )
-# Symbols that are units only in a sentence about these things.
-_ONLY_ABOUT = {
-    "st": r"weigh|st \d+ ?lb",
-    "c": r"flour|sugar|milk|water|butter|rice|oats",
-    "A": r"(?i)amp|volt|charg|fuse|curren|draw|circuit|breaker|\d ?V\b",
-    "B": r"\b[KkMGT]i?B\b|(?i:byte|memory|file)",
-    "T": r"(?i)magnet|MRI",
-    "BA": r"\d ?BR\b",
-    "C": _ABOUT_HEAT,
-    "F": _ABOUT_HEAT,
+_MOVES = cue("rate rise rose risen cut fell fall")
+# Symbols that are units only near these words.
+_ONLY_NEAR = {
+    "st": cue("weigh weight lb lbs"),
+    "c": cue("flour sugar milk water butter rice oats"),
+    "A": cue("amp ampere volt voltage charge charger fuse current draw circuit breaker v"),
+    "B": cue("kb mb gb tb kib mib gib tib byte memory file"),
+    "T": cue("magnet magnetic mri"),
+    "BA": cue("br"),
+    "C": _HEAT,
+    "F": _HEAT,
 }
-# Symbols that are other units in a sentence about these things.
-_BY_TOPIC = {
-    "bps": (r"(?i)rate|yield|ris|rose|cut|fell|spread|margin", "basis point"),
-    "pp": (r"(?i)rate|ris|rose|cut|fell|\bup\b|down|%", "percentage point"),
-    "kt": (r"(?i)gold", "karat/karat"),
-    "pt": (r"(?i)milk|cream|water|beer|stock|broth|berries", "pint"),
+# Symbols that are other units near these words.
+_OTHER_NEAR = {
+    "bps": (_MOVES | cue("yield spread margin"), "basis point"),
+    "pp": (_MOVES | cue("up down %"), "percentage point"),
+    "kt": (cue("gold"), "karat/karat"),
+    "pt": (cue("milk cream water beer stock broth berries blueberries strawberries"), "pint"),
 }
 
 _SYMBOL = r"(?:[°º] ?|degrees )[CFK]\b|[°º] ?[NSEW]\b|[%‰°º]|kW·h|N·m|lb-ft|ft-lbs?|[A-Za-zμΩω]+"
@@ -87,8 +90,10 @@ def _is_unit(cursor: Cursor, found: re.Match[str]) -> bool:
             r"(?:^|\b(?:is|was|of|by|x|to|about) |× )[ \d./-]*$", before
         )
         return bool(is_last or re.search(r"ft\.? \d+$", before))
-    if symbol in _ONLY_ABOUT:
-        return bool(re.search(_ONLY_ABOUT[symbol], cursor.text))
+    if symbol in ("C", "F") and re.search(r"[-.]\d+$", cursor.text[: found.start()]):
+        return True
+    if symbol in _ONLY_NEAR:
+        return cursor.is_near(_ONLY_NEAR[symbol])
     if len(symbol) == 1 and symbol.isupper():
         is_name = (
             rest.startswith((". ", "-"))
@@ -103,7 +108,7 @@ def _is_unit(cursor: Cursor, found: re.Match[str]) -> bool:
 
 def say(cursor: Cursor, is_one: bool, has_determiner: bool = False) -> None:
     """Say the unit at the cursor, if there is one. Before its noun it is singular: "a five mile walk"."""
-    if (height := cursor.match(_HEIGHT)) and re.search(r"(?i)\b(?:s?he|I|tall)\b", cursor.text):
+    if (height := cursor.match(_HEIGHT)) and cursor.is_near(_PEOPLE):
         cursor.say(f"foot {numbers.cardinal(height[1])}", height.end(), "unit")
     elif found := find(cursor, cursor.position):
         _say_symbol(cursor, found, is_one, has_determiner)
@@ -143,8 +148,8 @@ def _say_symbol(cursor: Cursor, found: re.Match[str], is_one: bool, has_determin
     if symbol[-1].islower() and _STOP.match(cursor.text, end):
         end += 1
     entry = NAMES[symbol]
-    if symbol in _BY_TOPIC and re.search(_BY_TOPIC[symbol][0], cursor.text):
-        entry = _BY_TOPIC[symbol][1]
+    if symbol in _OTHER_NEAR and cursor.is_near(_OTHER_NEAR[symbol][0]):
+        entry = _OTHER_NEAR[symbol][1]
     elif symbol in _RATINGS and cursor.word_after(end).islower():
         has_determiner = True
     is_noun = has_determiner and not found["gap"] and symbol in ("mm", "L")  # "A 9mm", "a 2.0L V6".
@@ -173,7 +178,7 @@ def say_rate(cursor: Cursor) -> None:
         symbol, power = found[1], found[2]
         if symbol == "m" and kind == "money":
             spoken = "month"
-        elif symbol in NAMES and symbol not in _ONLY_ABOUT and (kind != "number" or symbol[1:]):
+        elif symbol in NAMES and symbol not in _ONLY_NEAR and (kind != "number" or len(symbol) > 1):
             spoken = name(NAMES[symbol], is_one=True)
         elif symbol in _RATES:
             spoken = symbol

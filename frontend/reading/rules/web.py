@@ -128,6 +128,6 @@ def read_name(written: str) -> str:
     if len(lower) > 4 and not acronyms.is_pronounceable(lower) and is_known(lower[1:]):
         return f"{lower[0].upper()} {lower[1:]}"  # An initial and a surname.
     is_word = len(lower) > 2 and (
-        acronyms.is_pronounceable(lower) or (lower[5:] and re.search("[aeiouy]", lower))
+        acronyms.is_pronounceable(lower) or (len(lower) > 5 and re.search("[aeiouy]", lower))
     )
     return lower if is_word else spell(lower)

@@ -3,14 +3,17 @@
 import re
 
 from hwtts.frontend.pronunciation.dictionary import is_common, is_known
+from hwtts.frontend.reading.cues import EQUATION
 from hwtts.frontend.reading.cursor import Cursor, spell
 from hwtts.frontend.reading.rules import acronyms
+from hwtts.frontend.reading.rules.dashes import ASKING_A_SUM
 from hwtts.frontend.reading.vocabulary import (
     AUXILIARIES,
     CONJUNCTIONS,
     FUNCTION_WORDS,
     PREPOSITIONS,
     has_vowel,
+    is_small_numeral,
     word_set,
 )
 
@@ -22,6 +25,7 @@ _CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z']+")
 _NAME = re.compile(r"(?:Ma?c|De|Di|Du|La|Le|Van|Fitz|[ODLd]')[A-Z][a-z]+")
 _STRETCH = re.compile(r"(.)\1{2,}")
 _FORMULA = re.compile(r"(?:[A-Z][a-z]?){2,}")
+_PRODUCT = re.compile(r"[xX] ?(?:10[\^⁻⁰¹²³⁴-⁹]|[\d.,]+ (?:is|equals) \d)")
 _NOISES = word_set("hm hmm hmmm mm mmm mhm sh shh shhh psst pst brr brrr grr grrr tsk zzz pfft nth cwm")
 _LETTER_LABELS = word_set(
     """vitamin plan type grade class group option exhibit section part appendix row gate team model series
@@ -83,7 +87,7 @@ def _read_part(written: str) -> str:
         spoken = acronyms.capitals(written[:-1])
         return spoken + ("'s" if spoken[-1].isupper() else "s")
     if (
-        (has_vowel(lower) and lower.strip("ivx"))
+        (has_vowel(lower) and not is_small_numeral(lower))
         or lower in _NOISES
         or "'" in lower
         or written in ("Xi", "Vi", "Ng")
@@ -118,12 +122,14 @@ def _parts(written: str) -> list[str]:
 def _letter(cursor: Cursor, letter: str, end: int) -> bool:
     text = cursor.text
     if letter in "xX" and cursor.kind in ("number", "unit") and re.match(r" ?[\d(]", text[end : end + 2]):
-        is_product = re.search(r"=|\d (?:is|equals) \d|x ?10[\^⁻⁰¹²³⁴-⁹]|^What", text)
+        is_product = cursor.match(_PRODUCT) or cursor.is_near(EQUATION) or cursor.follows(ASKING_A_SUM)
         return cursor.say("times" if is_product else "by", end, "sign")
     is_initial = letter.isupper() and text.startswith(". ", end) and bool(cursor.word_after(end + 1))
     is_word = not is_initial and _is_word(cursor, letter, end)
     cursor.say(letter.lower() if is_word else letter.upper(), end, "" if is_word else "letter")
-    return cursor.skip(end + (is_initial and (len(cursor.words) > 1 or not _starts_item(cursor, end))))
+    if is_initial and (len(cursor.words) > 1 or not _starts_item(cursor, end)):
+        cursor.skip(end + 1)  # Its full stop makes no pause.
+    return True
 
 
 def _starts_item(cursor: Cursor, end: int) -> bool:
@@ -142,7 +148,7 @@ def _is_word(cursor: Cursor, letter: str, end: int) -> bool:
     if not re.match(r""" (?:[\w"'$£€(~#.]|[<>]\d)|-[a-z]{2}""", cursor.after(end)):
         return False
     if letter == "a":
-        return following not in ("and", "or", "is") and following not in tuple("bcxy")
+        return following not in ("and", "or", "is") and following not in ("b", "c", "x", "y")
     if cursor.text[end] == "-" or following in AUXILIARIES or following in CONJUNCTIONS:
         return False
     if not cursor.previous:

@@ -38,18 +38,19 @@ def is_year(cursor: Cursor, written: str, end: int) -> bool:
     """Whether the number at the cursor is a year. `end` is where the words after it start."""
     if not written.isdigit() or written[0] == "0" or len(written) not in (3, 4):
         return False
-    if _ERA.match(cursor.text, end) or cursor.recent(2) == ["d", "a"] or cursor.previous in ("year", "circa"):
+    if _ERA.match(cursor.text, end) or cursor.said("a d") or cursor.previous in ("year", "circa"):
         return True
     following, previous = cursor.word_after(end), cursor.previous
-    if previous in MONTHS and cursor.word_before().istitle() and len(written) == 4 and written < "2100":
+    if previous in MONTHS and cursor.word_before().istitle() and len(written) == 4 and int(written) < 2100:
         return True
     if following in SCALES or (following not in ("A", "in") and units.find(cursor, end)):
         return False
     is_counting = is_plural_noun(following) or following in ("times", "more")
     if len(written) == 3:  # "In 476", but not "one in 500".
-        is_odds = written.endswith("00") or cursor.recent(2) == ["in", "one"]
+        is_odds = written.endswith("00") or cursor.said("one in")
         return previous == "in" and not following and not is_odds
-    if cursor.recent(2) in (["in"], ["by"]) and int(written) < 2600:  # It opens the sentence.
+    opens_sentence = len(cursor.words) == 1 and cursor.words[0].text in ("in", "by")
+    if opens_sentence and int(written) < 2600:
         is_counting = following in _COUNTED
         previous = "in"
     if int(written) > 2099:
@@ -88,11 +89,7 @@ def decade(cursor: Cursor) -> bool:
         return is_short_year and cursor.say(numbers.pair(number), found.end(), "year")
     if plural == "s" and not apostrophe and _is_seconds(cursor, number, found.end()):
         return False
-    if (
-        number.rstrip("0") == "1"
-        and len(number) > 2
-        and (cursor.previous != "the" or cursor.recent(2) == ["the", "by"])
-    ):
+    if number.rstrip("0") == "1" and len(number) > 2 and (cursor.previous != "the" or cursor.said("by the")):
         powers = numbers.cardinal(number).removeprefix("one ").split()
         return cursor.say(" of ".join(map(numbers.plural, powers)), found.end())
     if plural[0] == "'" and len(number) == 4 and number[-1] != "0":
