@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -16,7 +16,14 @@ from hwtts.frontend.utterance import Word
 from hwtts.progress import say
 
 _INVISIBLE = "\xad\u200b-\u200d\u2060\ufeff"
-_TOKEN = re.compile(rf"(?:[^\Wʼ_]|[\u0300-\u036f{_INVISIBLE}])+|\s+|.", re.DOTALL)
+_IN_A_WORD = rf"(?:[^\Wʼ_]|[\u0300-\u036f{_INVISIBLE}])"
+_TOKEN = re.compile(rf"{_IN_A_WORD}+|\s+|.", re.DOTALL)
+# No entry starts or ends inside one of these: "a.m", "1,200.5", "21st", "don't". A unit may touch its number.
+_WHOLE = re.compile(
+    rf"""[A-Za-z](?:\.[A-Za-z]\b)+ | \d+(?:[.,]\d+)*(?:(?i:st|nd|rd|th)\b)?
+    | [^\Wʼ_]{_IN_A_WORD}*(?:['’ʼ][^\W\d_]+)* | \S""",
+    re.VERBOSE,
+)
 _CLITIC = re.compile(r"['’ʼ](?:s|ll|d|re|ve)\b", re.IGNORECASE)
 _WORD_GOES_ON = re.compile(r"['’ʼ][^\W\d]")
 _DROPPED = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
@@ -81,6 +88,18 @@ class Lexicon:
         if not entries:
             say(f"{path}: the lexicon has no entries")
         return cls((written, words) for written, (_, words) in entries.items())
+
+    def find_all(self, text: str) -> Iterator[tuple[int, int, tuple[Word, ...]]]:
+        """The span and the words of each entry in `text`, from left to right."""
+        end = 0
+        for whole in _WHOLE.finditer(text):
+            if (
+                whole.start() >= end
+                and (found := self.match(text, whole.start()))
+                and found[0] >= whole.end()
+            ):
+                end, words = found
+                yield whole.start(), end, words
 
     def match(self, text: str, start: int) -> tuple[int, tuple[Word, ...]] | None:
         """The end and the words of the longest entry that begins at `start`, with any ending that it has."""

@@ -1,7 +1,7 @@
 """The place in a sentence that the rules have reached, and the words that they have made so far."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from hwtts.frontend.reading.cleaning import Cleaned
@@ -25,6 +25,7 @@ class Cursor:
         self.words: list[Word] = []
         self.unspoken: list[tuple[int, int]] = []  # Spans in the input.
         self._kind = ("", 0)
+        self._whole_text = self.text  # A rule may be shown only the start of it.
 
     def say(self, spoken: str, end: int, kind: str = "") -> bool:
         """Read the text up to `end` as `spoken`: words, spelled capitals, and commas for pauses.
@@ -52,15 +53,34 @@ class Cursor:
         self.words += words
         return self.skip(end)
 
-    def leave_out(self, end: int) -> bool:
-        """Pass over what cannot be spoken. It is reported, and a pause takes its place."""
+    def absorb(self, end: int) -> bool:
+        """Take text that only repeats the last word, as the sign does in "Copyright ©"."""
+        self.words[-1] = self.words[-1]._replace(end=self.ends[end - 1])
+        return self.skip(end)
+
+    def leave_out(self, end: int, pause: bool = True) -> bool:
+        """Pass over what cannot be spoken. It is reported, and a pause may take its place."""
         self.unspoken.append((self.starts[self.position], self.ends[end - 1]))
-        self.punctuate(",")
+        if pause:
+            self.punctuate(",")
         return self.skip(end)
 
     def skip(self, end: int) -> bool:
+        """Pass over spaces and punctuation. Anything else must be said or left out."""
         self.position = end
         return True
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that undoes all that is read from now on."""
+        position, kind, n_unspoken = self.position, self._kind, len(self.unspoken)
+        n_settled = max(0, len(self.words) - 1)  # A rule may change the last word.
+        last = self.words[n_settled:]
+
+        def go_back() -> None:
+            self.position, self._kind, self.words[n_settled:] = position, kind, last
+            del self.unspoken[n_unspoken:]
+
+        return go_back
 
     def punctuate(self, mark: str) -> None:
         """Put a mark and a pause after the last word, unless it has a stronger mark."""
@@ -92,7 +112,7 @@ class Cursor:
 
     @cached_property
     def _written(self) -> WrittenWords:
-        return WrittenWords(self.text)
+        return WrittenWords(self._whole_text)
 
     def distance(self, cue: Cue) -> int:
         """In words. Where two cues disagree, the nearer one decides."""

@@ -44,19 +44,17 @@ def _spoken(written: str) -> str:
     return lower if is_plain and written not in _NEVER else ""
 
 
-def read_plain(cursor: Cursor, only_one: bool) -> bool:
-    """Read the plain words that start at the cursor, and tell whether there were any."""
+def read_plain(cursor: Cursor, limit: int) -> bool:
+    """Read the plain words that lie between the cursor and `limit`, and tell whether there were any."""
     text, starts, ends, words = cursor.text, cursor.starts, cursor.ends, cursor.words
     position = cursor.position
-    while (found := _PLAIN.match(text, position)) and (spoken := _spoken(found[1])):
+    while (found := _PLAIN.match(text, position)) and found.end() <= limit and (spoken := _spoken(found[1])):
         written, mark = found.groups("")
         if (mark == "." and written in _NOT_WITH_STOP) or (written == "I" and _may_be_numeral(cursor)):
             break
         end = ends[position + len(written) - 1]
         words.append(Word(spoken, starts[position], end, False, written[0].isupper(), mark, mark != ""))
         position = found.end()
-        if only_one:
-            break
     return position > cursor.position and cursor.skip(position)
 
 

@@ -1,7 +1,6 @@
 """Walks through one sentence and hands each token to the first rule that takes it."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
@@ -99,12 +98,21 @@ def scan(segment: Segment, lexicon: "Lexicon | None", fixed: Mapping[int, tuple[
     """`fixed` has the words of each run of placeholders, by the offset of its start."""
     cursor = Cursor(clean(segment.text, segment.start, segment.is_markdown))
     text, words = cursor.text, cursor.words
+    entries = None
+    if lexicon:
+        from hwtts.frontend.reading.user_entries import UserEntries
+
+        entries = UserEntries(cursor, lexicon, segment.text, segment.start)
     while (position := cursor.position) < len(text):
         if text[position] == " ":
             cursor.position += 1
         elif text[position] == PLACEHOLDER and fixed:
             cursor.add(fixed.get(cursor.starts[position], ()), position + 1)
-        elif not (lexicon and _look_up(cursor, segment, lexicon)) and not read_plain(cursor, bool(lexicon)):
+        elif read_plain(cursor, entries.next_start if entries else len(text)):
+            continue
+        elif entries:
+            entries.read(apply_rules)
+        else:
             apply_rules(cursor)
     if words and not words[-1].punctuation and text.rstrip("\"')]").endswith("."):
         cursor.punctuate(".")  # An abbreviation took the sentence's full stop for its own.
@@ -124,13 +132,3 @@ def apply_rules(cursor: Cursor) -> None:
     for name, cue in _cued_rules(kind):
         if cue.match(text, position) and _rule(name)(cursor):
             return
-
-
-def _look_up(cursor: Cursor, segment: Segment, lexicon: "Lexicon") -> bool:
-    start = cursor.starts[cursor.position]
-    if not (found := lexicon.match(segment.text, start - segment.start)):
-        return False
-    end = segment.start + found[0]
-    is_capitalised = cursor.text[cursor.position].isupper()
-    words = (word._replace(start=start, end=end, is_capitalised=is_capitalised) for word in found[1])
-    return cursor.add(words, bisect_left(cursor.starts, end, cursor.position + 1))

@@ -40,13 +40,9 @@ def dash(cursor: Cursor) -> bool:
     dashes, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
     is_single = dashes in ("-", "–")
     if after == ">":
-        return cursor.say("to", end + 1)
-    if (
-        dashes in ("--", "–-")
-        and cursor.kind
-        and after.isdigit()
-        and re.search(r"-[\d.]+\D?$", cursor.before(10))
-    ):
+        return cursor.say("to", end + 1, "sign")
+    starts_negative = re.search(r"-[\d.]+\D?$", cursor.before(10))
+    if cursor.kind and after.isdigit() and (dashes == "–-" or (dashes == "--" and starts_negative)):
         return cursor.say("to minus", end, "sign")
     if is_single and (spoken := _between_operands(cursor, before, end)):
         return cursor.say(spoken, end, "sign" if spoken == "minus" else "range")

@@ -66,7 +66,11 @@ def sign_first(cursor: Cursor) -> bool:
         cursor.words and cursor.before(1) in " (" and cursor.after(cursor.position + 1, 1) in " .,)/?"
     )
     if not stands_alone and len(cursor.text) > 1:  # A shell's prompt or variable, or TeX.
-        return cursor.skip(cursor.position + 1)
+        if sign == "$" and re.match(
+            r"[A-Z]{2,}_|HOME|PATH|USER|SHELL|PWD|\{", cursor.after(cursor.position + 1)
+        ):
+            return cursor.say("dollar", cursor.position + 1)
+        return cursor.leave_out(cursor.position + 1, pause=False)
     is_one = cursor.previous in ("the", "a", "one") or cursor.word_after(cursor.position + 1) == "sign"
     return cursor.say(CURRENCIES[sign].one if is_one else CURRENCIES[sign].many, cursor.position + 1)
 

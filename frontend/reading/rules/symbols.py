@@ -25,7 +25,8 @@ _NAMES = table(
     ⊃|⊇=is a superset of, ≪=is much less than, ≫=is much greater than, ∥=is parallel to, ∪=union,
     ∩=intersection, ∅=the empty set, ∀=for all, ∃=there exists, ∴=therefore, ¬=not, ∧|&&=and, ∨=or, ∠=angle,
     ⊥=is perpendicular to, →|⟶|➔|➜=to, ⇒=implies, ↔|⇔=to and from, §=section, §§=sections, ¶=paragraph,
-    ©=copyright, °|º=degrees, ♯=sharp, ♭=flat, ♀=female, ♂=male, ¢=cents, ⌘=command, ⌥=option, ⇧=shift"""
+    ©=copyright, °|º=degrees, ♯=sharp, ♭=flat, ♀=female, ♂=male, ¢=cents, ⌘=command, ⌥=option, ⇧=shift,
+    \\=backslash, ^=caret, ↑|⬆=up, ↓|⬇=down, ←=left arrow"""
 ) | {"=": "equals", "==": "equals", "===": "equals", "=>": "to", "||": "or"}
 _NAMES |= {"<=": _NAMES["≤"], ">=": _NAMES["≥"], "~=": _NAMES["≈"]}
 # With no quantity on the left, a comparison is an adverb: "in <5 minutes".
@@ -33,13 +34,17 @@ _BOUNDS = table("<=less than, >=more than, ≤=at most, ≥=at least, ≈=approx
 _BOUNDS |= {"<=": "at most", ">=": "at least"}
 _SIGN = re.compile(r"\+/-|\+-|[<>~]=|=>|(.)\1*", re.DOTALL)
 _POWER = re.compile(r"(?:\^|\*\*) ?\(?(-?\d+(?!\.?\d))\)?|[⁻⁺]?[⁰¹²³⁴-⁹]+")
-_SILENT = word_set("® ™ ℠ † ‡ ` _ \\ ¿ ¡ ← ↑ ↓ ↩ ¨ ¯ ¦ ✓ ✔ ✗ ✘ ☐ ☑ ☒ ★ ☆ ⁻ ⁺")
-_SEPARATORS = "|•·‣◦▪●○■"
+_JOINTS = "_`¿¡"  # Punctuation that makes no pause.
+_LONGEST_SPOKEN_RUN = 3
+_SEPARATORS = "|¦•·‣⁃◦▪●○■"
 _KEYS = cue("press dial hit")
 _RELATIONS = cue("= < > ≤ ≥")
 _COPULAS = ("is", "are", "was", "were", "be")
 _BOUNDED = word_set("cost costs take takes took weigh weighs has have had need needs")
 _SIZE = r" ?[\d.]+ ?(?:[cm]?m|f[eo]*t|in|inches|px|pixels|meters|grid|matrix|cards?)\b"
+_BRACKETED = re.compile(r"</?[A-Za-z][^<>]{0,50}(?<![ =-])>")
+_CLOSED = re.compile(f"{_BRACKETED.pattern}$")
+_MENU_ITEM = re.compile(r" ?[A-Z][a-z]")
 _GREEK = re.compile(r"[Α-ω](?![Ͱ-Ͽἀ-῿])")
 
 
@@ -52,40 +57,94 @@ def symbol(cursor: Cursor) -> bool:
     found = _SIGN.match(text, start)
     assert found
     sign, end = found[0], found.end()
-    spoken = _by_context(cursor, sign, end)
-    if spoken is None:
-        spoken = _NAMES.get(sign)
-    if spoken is not None:
-        return cursor.say(spoken, end, "sign") if spoken else cursor.skip(end)
-    if sign[0] in _SEPARATORS:
-        cursor.punctuate(",")
-    elif sign[0].isalpha() or not (
-        sign.isascii() or sign[0] in _SILENT or sign[0] in _NAMES or _is_decoration(sign[0])
-    ):
-        return _unspeakable(cursor)
-    return cursor.skip(end)
+    if sign == "©" and cursor.previous == "copyright":
+        return cursor.absorb(end)
+    if sign == "©" and cursor.word_after(end).lower() == "copyright":
+        return cursor.say("copyright", text.lower().index("copyright", end) + len("copyright"))
+    if _is_punctuation(cursor, sign, end):
+        if sign[0] in _SEPARATORS or sign == ">":
+            cursor.punctuate(",")
+        return cursor.skip(end)
+    if sign == "/":
+        return cursor.say(_slash(cursor, end), end, "sign")
+    if _is_stray(cursor, sign, end):
+        return cursor.leave_out(end, pause=False)
+    if spoken := _by_context(cursor, sign, end) or _name(sign):
+        return cursor.say(spoken, end, "sign")
+    if sign.isascii() or sign[0] in "®™℠†‡":  # These lean on a word, and leave no gap.
+        return cursor.leave_out(end, pause=False)
+    return _unspeakable(cursor)
 
 
-def _by_context(cursor: Cursor, sign: str, end: int) -> str | None:
-    """Nothing for a sign that is silent here, and None for one that has its usual name."""
+def _is_stray(cursor: Cursor, sign: str, end: int) -> bool:
+    """The mark of a quoted mail, a tag that is not closed, or a backslash that only ends a line."""
+    if sign == ">":
+        return not cursor.words and not re.match(r" ?[$£€]?\d", cursor.after(end))
+    if sign == "<":
+        return cursor.before(1) in ("", " ") and cursor.after(end, 1).isalpha() and not _has_operand(cursor)
+    return sign == "\\" and end == len(cursor.text)
+
+
+def _name(sign: str) -> str:
+    if sign in _NAMES:
+        return _NAMES[sign]
+    is_repeated = len(sign) <= _LONGEST_SPOKEN_RUN and sign[0] in "+%@&\\"
+    return " ".join(_NAMES[character] for character in sign) if is_repeated else ""
+
+
+def _is_punctuation(cursor: Cursor, sign: str, end: int) -> bool:
+    """Brackets, bullets, ruled lines, and what tables are drawn with."""
+    character = sign[0]
+    if character == "|":
+        return sign != "||" and not _opens_absolute_value(cursor, end)
+    if character == "·":
+        return not _multiplies(cursor, end)
+    if sign == "<":
+        return bool(_BRACKETED.match(cursor.text, cursor.position)) and not _compares_letters(cursor, end)
+    if sign == ">":
+        is_menu = cursor.word_before().istitle() and bool(_MENU_ITEM.match(cursor.text, end))  # File > Save.
+        is_closing = _CLOSED.search(cursor.before() + sign) and not _compares_letters(cursor, end)
+        return bool(is_menu or is_closing)
+    is_ruled_line = (
+        len(sign) > 2 and sign.isascii() and not cursor.before(1).strip() and not _has_operand(cursor)
+    )
+    return (
+        (is_ruled_line and not cursor.after(end, 1).strip())
+        or character in _JOINTS + _SEPARATORS
+        or unicodedata.category(character) in ("Ps", "Pe", "Pi", "Pf", "Pd", "Pc")
+        or unicodedata.name(character, "").startswith("BOX DRAWINGS")
+    )
+
+
+def _compares_letters(cursor: Cursor, end: int) -> bool:
+    """As in "a<b and c>d", which has no brackets."""
+    is_tight = cursor.before(1) != " " and cursor.after(end, 1).isalnum()
+    return is_tight and _has_operand(cursor) and len(cursor.word_after(end)) < 2
+
+
+def _opens_absolute_value(cursor: Cursor, end: int) -> bool:
+    return bool(re.match(r"-?\w{1,2}(?: ?[-+] ?\w)?\|", cursor.after(end))) and cursor.is_near(_RELATIONS)
+
+
+def _multiplies(cursor: Cursor, end: int) -> bool:
+    has_right = re.match(r" ?(?:[\d(]|[-.$]\d|[A-Za-z]\b)", cursor.after(end))
+    return _has_operand(cursor) and bool(has_right)
+
+
+def _by_context(cursor: Cursor, sign: str, end: int) -> str:
+    """Nothing for a sign that has its usual name here, or none."""
     before, after, following = cursor.before(1), cursor.after(end, 2).strip()[:1], cursor.word_after(end)
-    if sign in _BOUNDS and (spoken := _comparison(cursor, sign, end)) is not None:
-        return spoken
+    if sign in _BOUNDS:
+        return _comparison(cursor, sign, end)
     match sign:
-        case "/":
-            return _slash(cursor, end)
-        case "=" | "==" | "===" if not after or (
-            len(sign) > 1 and not cursor.words
-        ):  # A rule under a heading.
-            return "" if len(sign) > 1 else None
-        case "*" | "**" | "·" | "∙" if _has_operand(cursor) and (
-            after.isdigit() or after == "(" or len(following) == 1
-        ):
+        case "*" | "**" | "·" | "∙" if _multiplies(cursor, end):
             return "to the power of" if sign == "**" else "times"
-        case "*" if cursor.previous == "the" or cursor.follows(_KEYS, 4):
+        case "*" if cursor.previous in ("the", "select", "import") or cursor.follows(_KEYS, 4):
             return "star"
         case "*" if before == " " and cursor.after(end, 1) == " ":
             return "times"
+        case "*" if cursor.kind == "letter" or re.match(r"\.[a-z]", cursor.after(end)):  # A*, *.txt.
+            return "star"
         case "#" if re.fullmatch("[A-G]", cursor.word_before()) and before != " ":
             return "sharp"
         case "#":
@@ -96,46 +155,34 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str | None:
             return "by"
         case "+" if before != " " and is_blood_group(cursor):
             return "positive"
-        case "©" if "copyright" in (cursor.previous, following.lower()):
-            return ""
         case "√" | "∑" if cursor.previous == "the":
             return _NAMES[sign].removeprefix("the ")
         case "≠" | "∈" if cursor.previous in _COPULAS:
             return _NAMES[sign].removeprefix("is ")
-        case "|" if re.match(r"-?\w{1,2}(?: ?[-+] ?\w)?\|", cursor.after(end)) and cursor.is_near(_RELATIONS):
+        case "|":
             return "absolute value of" if cursor.previous == "the" else "the absolute value of"
         case "★" | "☆" | "⭐" if cursor.kind == "number":
             return "star" if cursor.said("one") or may_be_noun(following) else "stars"
         case "❤" | "♥" if cursor.previous in ("i", "we"):
             return "love"
-    return None
+    return ""
 
 
 def _has_operand(cursor: Cursor) -> bool:
-    return cursor.kind in ("number", "letter") or cursor.before(2).strip().endswith(")")
+    return cursor.kind in ("number", "letter") or cursor.before(2).strip().endswith((")", "|"))
 
 
-def _comparison(cursor: Cursor, sign: str, end: int) -> str | None:
+def _comparison(cursor: Cursor, sign: str, end: int) -> str:
     is_spaced = cursor.before(1) == cursor.after(end, 1) == " "
-    is_amount = bool(re.match(r" ?[-$£€.]?\d", cursor.after(end)))
+    is_amount = bool(re.match(r" ?[-$£€]?\.?\d", cursor.after(end)))
     if sign == "~":
         return ("to" if cursor.kind and cursor.before(1) != " " else "about") if is_amount else ""
-    if sign == ">" and re.search(r"</?[A-Za-z]{2,}$", cursor.before(20)):  # The end of an unknown tag.
-        return ""
-    if cursor.previous in _COPULAS and (is_amount or is_spaced):
+    if cursor.previous in _COPULAS:
         return _NAMES[sign].removeprefix("is ")
     is_adverb = not is_spaced or cursor.previous in PREPOSITIONS or cursor.previous in _BOUNDED
-    if is_amount and not _has_operand(cursor) and is_adverb:
+    if not cursor.words or (is_amount and not _has_operand(cursor) and is_adverb):
         return _BOUNDS[sign]
-    if (
-        sign == ">" and cursor.word_before().istitle() and cursor.word_after(end)[1:].islower()
-    ):  # File > Save.
-        cursor.punctuate(",")
-        return ""
-    is_tight = (
-        _has_operand(cursor) and cursor.after(end, 1).isalnum() and (is_amount or cursor.before(1) != " ")
-    )
-    return "" if sign in "<>" and not (is_spaced or is_tight) else None  # Brackets.
+    return ""
 
 
 def _slash(cursor: Cursor, end: int) -> str:
@@ -165,11 +212,6 @@ def _power(cursor: Cursor, power: re.Match[str]) -> bool:
     ):
         return cursor.leave_out(power.end())  # The mark of a footnote.
     return cursor.say(numbers.power(exponent), power.end(), "number")
-
-
-def _is_decoration(character: str) -> bool:
-    """Punctuation, and the lines and shapes that tables and bullets are drawn with."""
-    return unicodedata.category(character)[0] == "P" or "─" <= character <= "◿"
 
 
 def _unspeakable(cursor: Cursor) -> bool:

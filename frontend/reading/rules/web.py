@@ -87,7 +87,7 @@ def _say_parts(cursor: Cursor, end: int) -> bool:
     is_numeric = not re.search("[A-Za-z]", cursor.text[cursor.position : end])
     for part in _PART.finditer(cursor.text, cursor.position, end):
         written = part[0]
-        if not written.isascii():
+        if not written.isascii() or not (written.isalnum() or written in SIGNS or written in "'()"):
             cursor.leave_out(part.end())
             continue
         if written.isalpha():
