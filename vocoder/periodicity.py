@@ -74,6 +74,13 @@ def loud_level(level: Doubles) -> float:
     return float(max(loudest[0], loudest[-1] / 100))
 
 
+def noise_level(level: Doubles) -> float:
+    """What is left of the background at its louder moments. In a clip with no pause, this is only a bound."""
+    return float(
+        min(_BACKGROUND_MARGIN * np.percentile(level, _BACKGROUND_PERCENTILE), loud_level(level) / 50)
+    )
+
+
 def correlations(audio: Floats, n_lags: int) -> Doubles:
     """(n_steps, n_lags): the normalised correlation of two stretches a lag apart, centred on each step."""
     lags = np.arange(n_lags)
@@ -90,7 +97,7 @@ def correlations(audio: Floats, n_lags: int) -> Doubles:
     first = steps * (STEP // _BLOCK) + np.rint((margin - lags / 2) / _BLOCK - widths / 2).astype(int)
     start, end = first * _BLOCK, (first + widths) * _BLOCK
     norm = np.sqrt((energy[end] - energy[start]) * (energy[end + lags] - energy[start + lags]))
-    faint = _FAINT_LEVEL * loud_level(norm[:, 0]) * widths / widths[0] + 1e-20
+    faint = max(_FAINT_LEVEL * loud_level(norm[:, 0]), noise_level(norm[:, 0]), 1e-20) * widths / widths[0]
     return (sums[first + widths, lags] - sums[first, lags]) / (norm + faint)
 
 

@@ -8,7 +8,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from hwtts.vocoder.features import Floats
-from hwtts.vocoder.periodicity import RATE, STEP, Bands, clean_bands, correlations, levels, loud_level, refine
+from hwtts.vocoder.periodicity import (
+    RATE,
+    STEP,
+    Bands,
+    clean_bands,
+    correlations,
+    levels,
+    loud_level,
+    noise_level,
+    refine,
+)
 from hwtts.vocoder.warping import Doubles
 
 Flags = NDArray[np.bool_]
@@ -20,10 +30,10 @@ _HEADROOM = 1.5
 _WEAK, _FIRM = 0.45, 0.7
 # Costs, in units of one step's correlation.
 _LOWER_OCTAVE_COST = 0.04  # What repeats after one period also repeats after two.
-_UNUSUAL_COST = 0.25  # For each squared octave outside the middle of the range.
+_USUAL_OCTAVES, _UNUSUAL_COST = 0.3, 0.25  # For each squared octave beyond this from the speaker's middle.
 _MOVE_COST, _LEAP_COST = 1.5, 10.0  # For each octave between steps, and each squared octave.
 # Power, as a share of the clip's loud level, that makes creak: alone, beside a voiced sound, and after one.
-_STRESSED_LEVEL, _VOWEL_LEVEL, _TRAILING_LEVEL = (10 ** (db / 10) for db in (-13, -20, -27))
+_STRESSED_LEVEL, _VOWEL_LEVEL, _TRAILING_LEVEL = (10 ** (db / 10) for db in (-16, -20, -27))
 _FIRST_FORMANT_SHARE = 0.25
 # In steps of 5 ms: the shortest voiced stretch, one long enough to trust, and a hush between creak's pulses.
 _SHORTEST_STEPS, _LONG_STEPS, _PULSE_GAP_STEPS = 3, 7, 4
@@ -32,13 +42,15 @@ _CREAK_RATIO = 0.6  # Of the median pitch.
 
 
 class PitchRange(NamedTuple):
-    """From 0.65 of the speaker's lower quartile to 1.9 times the upper. Anything lower is taken for creak."""
+    """Around the speaker's quartiles. A pitch under the floor is taken for creak; the ceiling is no limit."""
 
     floor_hz: float
     ceiling_hz: float
 
 
 _ANY_SPEAKER = PitchRange(40.0, 1000.0)
+# Stored voices and corpora are compared by their ranges, so these must not change.
+_QUARTILE_FACTORS = (0.65, 1.9)
 
 
 def find_pitch_range(recordings: Sequence[Floats], sample_rate: int) -> PitchRange:
@@ -52,8 +64,8 @@ def find_pitch_range(recordings: Sequence[Floats], sample_rate: int) -> PitchRan
     if not any(map(len, clear_hz)):
         return _ANY_SPEAKER
     f0_hz = np.concatenate(clear_hz)
-    low, high = np.percentile(f0_hz[f0_hz > _CREAK_RATIO * np.median(f0_hz)], [25, 75])
-    return PitchRange(*np.clip([0.65 * low, 1.9 * high], *_ANY_SPEAKER).round().tolist())
+    quartiles = np.percentile(f0_hz[f0_hz > _CREAK_RATIO * np.median(f0_hz)], [25, 75])
+    return PitchRange(*np.clip(quartiles * _QUARTILE_FACTORS, *_ANY_SPEAKER).round().tolist())
 
 
 def track_pitch(samples: Floats, rate: int, times: Doubles, pitch_range: PitchRange) -> Doubles:
@@ -86,7 +98,7 @@ def bridge_log_f0(f0_hz: Doubles, pitch_range: PitchRange) -> Doubles:
 def _with_creak(is_periodic: Flags, bands: Bands) -> Flags:
     """A creaky vowel has no steady period, but as noise it would sound hoarse. Its first formant shows it."""
     level = levels(bands.first_formant)
-    level *= level > _FIRST_FORMANT_SHARE * levels(bands.whole)
+    level *= level > np.maximum(_FIRST_FORMANT_SHARE * levels(bands.whole), 2 * noise_level(level))
     loud = loud_level(levels(bands.low))
     is_vowel = _close_gaps(level > _VOWEL_LEVEL * loud)
     is_creak = _stretches(is_vowel, _close_gaps(level > _STRESSED_LEVEL * loud), _LONG_STEPS)
@@ -118,11 +130,11 @@ def _best_path(
     """The pitch at each step and its correlation, which is zero where the path runs on without a peak."""
     octaves = np.arange(0, np.log2(highest_hz / lowest_hz), 1 / _STATES_PER_OCTAVE)
     peak_hz, heights = _peaks(correlations(audio, int(RATE / lowest_hz) + 2), lowest_hz, len(octaves))
-    costs = _LOWER_OCTAVE_COST * -np.log2(np.maximum(peak_hz, lowest_hz) / lowest_hz)
-    costs += _LOWER_OCTAVE_COST * octaves.mean()
+    costs = _LOWER_OCTAVE_COST * (octaves.mean() - octaves)
     if usual:
-        from_middle = np.abs(octaves - np.log2(usual.ceiling_hz / lowest_hz) / 2 + 0.15)
-        costs += _UNUSUAL_COST * np.maximum(0, from_middle - 0.3) ** 2
+        quartiles = np.log2(np.divide(usual, _QUARTILE_FACTORS) / lowest_hz)
+        beyond = np.abs(octaves - quartiles.mean()) - _USUAL_OCTAVES
+        costs += _UNUSUAL_COST * np.maximum(0, beyond) ** 2
     moves = np.maximum(0, np.abs(octaves[:, None] - octaves) - 0.5 / _STATES_PER_OCTAVE)
     path = _viterbi(
         np.maximum(0, heights - _WEAK - costs) * (heights > 0), _MOVE_COST * moves + _LEAP_COST * moves**2
