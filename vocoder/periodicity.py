@@ -76,9 +76,8 @@ def loud_level(level: Doubles) -> float:
 
 def noise_level(level: Doubles) -> float:
     """What is left of the background at its louder moments. In a clip with no pause, this is only a bound."""
-    return float(
-        min(_BACKGROUND_MARGIN * np.percentile(level, _BACKGROUND_PERCENTILE), loud_level(level) / 50)
-    )
+    quiet = float(np.percentile(level, _BACKGROUND_PERCENTILE))
+    return min(_BACKGROUND_MARGIN * quiet, loud_level(level) / 50)
 
 
 def correlations(audio: Floats, n_lags: int) -> Doubles:
