@@ -1,23 +1,29 @@
 """FLAC, Ogg Vorbis, Opus and MP3, through libsndfile."""
 
 import io
+import shutil
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, BinaryIO, TypeVar
+from tempfile import SpooledTemporaryFile
+from typing import Any, BinaryIO, TypeVar, cast
 
 import soundfile
 
 T = TypeVar("T")
 
 _BLOCK_BYTES = 1 << 18  # One long Vorbis write overflows the stack.
+_HELD_IN_MEMORY_BYTES = 1 << 20
 
 
 class CompressedWriter:
     def __init__(self, file: BinaryIO, name: str, sample_rate: int, *, rewinds: bool) -> None:
-        self._file, self._output = file, _Recorder()
-        self._start = file.tell() if rewinds else None
+        self._destination, self._output = file, _Recorder()
+        # libsndfile cannot read FLAC whose header lacks the length, so a stream gets it only when whole.
+        is_held = name == "flac" and not rewinds
+        self._file = cast(BinaryIO, SpooledTemporaryFile(_HELD_IN_MEMORY_BYTES)) if is_held else file  # noqa: SIM115
+        self._start = self._file.tell() if rewinds or is_held else None
         self._n_bytes = 0
         settings = _settings(name, sample_rate)
         self._encoder = _shielded(lambda: soundfile.SoundFile(self._output, "w", sample_rate, 1, **settings))
@@ -32,6 +38,10 @@ class CompressedWriter:
     def finish(self) -> None:
         _shielded(self._encoder.close)
         self._pass_on()
+        if self._file is not self._destination:
+            with self._file as held:
+                held.seek(0)
+                shutil.copyfileobj(held, self._destination)
 
     def _pass_on(self) -> None:
         """An encoder goes back only to put the length into its header, which a stream does without."""

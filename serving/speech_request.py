@@ -55,14 +55,12 @@ class SpeechRequest:
         audio_format = AudioFormat(self.format_name)
         asked = _PCM_RATE if self.format_name == "pcm" else None
         sample_rate = audio_format.sample_rate(asked, self.speaker.sample_rate)
-        # Many decoders cannot open a FLAC stream whose header lacks the length, so it is sent when whole.
-        is_held = self.format_name == "flac"
         buffer, n_samples = io.BytesIO(), 0
-        encoder = Encoder(buffer, audio_format, sample_rate, rewinds=is_held)
+        encoder = Encoder(buffer, audio_format, sample_rate, rewinds=False)
         for chunk in self.speaker.chunks(self.text, SpeechOptions(self.speed, sample_rate=sample_rate), say):
             encoder.write(chunk.pcm)
             n_samples += len(chunk.pcm)
-            yield b"" if is_held else _emptied(buffer)
+            yield _emptied(buffer)
         if not n_samples:
             raise RequestError(str(nothing_to_say()), "input")
         encoder.finish()

@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 from hwtts import HwttsError, Speech, Voice
-from hwtts.output import wav
+from hwtts.output import compressed, wav
 
 TEXT = "A calm sea lay below the cliff. Gulls rose from it."
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffprobe"), reason="needs ffmpeg")
@@ -61,10 +61,18 @@ def test_each_format_in_a_file_and_down_a_pipe(voice, tmp_path, name, codec):
     assert (stream["codec_name"], stream["channels"]) == (codec, 1)
     assert float(stream["duration"]) == pytest.approx(speech.duration, abs=0.15)
     assert soundfile.info(path).frames == len(speech.pcm)
+    assert len(soundfile.read(io.BytesIO(pipe.getvalue()))[0]) >= len(speech.pcm)
     for data in (path.read_bytes(), pipe.getvalue()):
         heard = decoded(data, rate=speech.sample_rate)
         assert len(heard) >= len(speech.pcm) - 2
         assert likeness(heard, speech.samples) > 0.95
+
+
+def test_piped_flac_is_the_same_as_a_file_even_past_what_memory_holds(voice, tmp_path, monkeypatch):
+    monkeypatch.setattr(compressed, "_HELD_IN_MEMORY_BYTES", 10_000)
+    voice.save(TEXT, tmp_path / "a.flac")
+    voice.save(TEXT, pipe := Pipe(), format="flac")
+    assert pipe.getvalue() == (tmp_path / "a.flac").read_bytes()
 
 
 @needs_ffmpeg
