@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from io import IOBase
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
@@ -11,7 +12,9 @@ from hwtts.errors import HwttsError
 
 TEXT_ENCODING = "utf-8-sig"
 
-File = str | os.PathLike[str] | IO[Any]
+File = str | os.PathLike[str] | IO[Any] | IOBase
+
+_COPY_BYTES = 1 << 20
 
 
 @contextmanager
@@ -45,21 +48,27 @@ def writing(target: Path | str) -> Iterator[None]:
         raise HwttsError(f"{target}: cannot write it ({error.strerror}). Choose another place.") from None
 
 
+def file_path(name: str | os.PathLike[str]) -> Path:
+    """The path of a file to write. `Path` alone would drop the slash of "new/", and make a file of it."""
+    text = os.fspath(name)
+    if os.path.basename(text) in ("", os.curdir, os.pardir):  # noqa: PTH119
+        raise HwttsError(f"{text or os.curdir}: this names a folder. Add a name for the file.")
+    return Path(text)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only when the block ends without an error."""
     with writing(path):
-        if path.exists() and not path.is_file():  # A device or a pipe has no contents to protect.
+        if _is_stream(path):
             with path.open("wb") as stream:
                 yield stream
             return
-        target = path.resolve() if path.is_symlink() else path
+        target = Path(os.path.realpath(path))
+        mode = _writable_mode(target)
         partial = _partial_beside(target)
         try:
-            with partial.open("x+b") as file:
-                if target.exists():
-                    target.open("ab").close()  # Refuse a write-protected file, as a plain write would.
-                    partial.chmod(target.stat().st_mode)
+            with _nameless_until_whole(partial, mode) as file:
                 yield file
             partial.replace(target)
         finally:
@@ -79,11 +88,12 @@ def make_folder(path: Path) -> None:
 def check_writable(path: Path) -> None:
     """Fail now, and not after a long job, if `replacing(path)` would."""
     with writing(path):
-        if path.exists():
-            path.open("ab").close()
-        probe = _partial_beside(path)
-        probe.touch()
-        probe.unlink()
+        if not _is_stream(path):
+            target = Path(os.path.realpath(path))
+            _writable_mode(target)
+            probe = _partial_beside(target)
+            probe.touch()
+            probe.unlink()
 
 
 def protect_inputs(outputs: Iterable[File | None], inputs: Iterable[File | None]) -> None:
@@ -124,6 +134,54 @@ def _identity(file: File) -> Hashable | None:
     except (OSError, ValueError, AttributeError):
         return None
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, which has no contents to protect. A loop of links raises."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return False
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+
+
+def _writable_mode(target: Path) -> int | None:
+    """The permissions to keep. It refuses a folder or a write-protected file, as a plain write would."""
+    if not target.exists():
+        return None
+    target.open("ab").close()
+    return stat.S_IMODE(target.stat().st_mode)
+
+
+@contextmanager
+def _nameless_until_whole(path: Path, mode: int | None) -> Iterator[BinaryIO]:
+    """A new file. Where Linux lets it wait for its name, not even a killed process leaves a part behind."""
+    try:
+        descriptor = os.open(path.parent, os.O_TMPFILE | os.O_RDWR, 0o666)  # type: ignore[attr-defined, unused-ignore]
+    except (AttributeError, OSError):
+        with _created(path, mode) as file:
+            yield file
+        return
+    with os.fdopen(descriptor, "r+b") as file:
+        if mode is not None:
+            os.fchmod(descriptor, mode)
+        yield file
+        file.flush()
+        try:
+            # Only with a `src_dir_fd`, which an absolute path ignores, does Python follow the link.
+            os.link(f"/proc/self/fd/{descriptor}", path, src_dir_fd=descriptor)
+        except OSError:  # There is no /proc, or a sandbox forbids it.
+            file.seek(0)
+            with _created(path, mode) as copy:
+                copy.writelines(iter(lambda: file.read(_COPY_BYTES), b""))
+
+
+@contextmanager
+def _created(path: Path, mode: int | None) -> Iterator[BinaryIO]:
+    with path.open("x+b") as file:
+        if mode is not None:
+            path.chmod(mode)
+        yield file
 
 
 def _partial_beside(path: Path) -> Path:

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from hwtts.files import file_path
 from hwtts.output.encoders import audio_output
 from hwtts.output.formats import AudioFormat, choose_format
 from hwtts.output.timestamps import TimedMark, TimedWord
@@ -71,7 +72,7 @@ class Speech:
         """Write a .json, .srt or .vtt file."""
         from hwtts.output.timestamp_files import timestamp_output
 
-        with timestamp_output(Path(path)) as write:
+        with timestamp_output(file_path(path)) as write:
             for placement in self.placements:
                 write(timed_sentence(placement))
 
@@ -92,5 +93,6 @@ def find_target(
     target: Target, name: str | None, encoding: str | None
 ) -> tuple[Path | BinaryIO, AudioFormat]:
     if isinstance(target, str | os.PathLike):
-        return Path(target), choose_format(Path(target), name, encoding)
+        path = file_path(target)
+        return path, choose_format(path, name, encoding)
     return target, choose_format(None, name, encoding)

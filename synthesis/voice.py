@@ -1,5 +1,6 @@
 """The Python API: load a voice once, then speak, stream, save or play. See docs/python.md."""
 
+import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 import numpy as np
 
+from hwtts.files import file_path, protect_inputs
 from hwtts.output.encoders import to_file
 from hwtts.progress import say
 from hwtts.synthesis.engine.networks import Device
@@ -79,8 +81,11 @@ class Voice:
         **options: Unpack[Options],
     ) -> float:
         """Speak into a path or a binary file, in constant memory. Returns the seconds of audio."""
-        destination = to_file(*find_target(target, format, encoding))
-        times = None if timestamps is None else Path(timestamps)
+        file, audio_format = find_target(target, format, encoding)
+        times = None if timestamps is None else file_path(timestamps)
+        text_file = text if isinstance(text, io.IOBase) else None
+        protect_inputs([file, times], [text_file, self._speaker.file.path])
+        destination = to_file(file, audio_format)
         return record(
             self._speaker, text, SpeechOptions(**options), destination, report, timestamps=times, jobs=jobs
         )

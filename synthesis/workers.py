@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from hwtts.errors import HwttsError
+from hwtts.signals import STOP_SIGNALS
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -24,7 +25,7 @@ MAX_JOBS = 256
 _GROUP_SIZE = 30.0
 _WORTH_WORKERS = 150.0
 _GROUPS_AHEAD = 3  # For each worker. Results wait in memory until their turn.
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_SIGNALS = (signal.SIGINT, *STOP_SIGNALS)
 
 
 def count_jobs(jobs: int | None) -> int:
@@ -162,7 +163,7 @@ def _stop_signals_held() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
     try:
         yield
     finally:
@@ -170,10 +171,11 @@ def _stop_signals_held() -> Iterator[None]:
 
 
 def _serve(work: Callable[[T], R], connection: "Connection", inherited: Sequence["Connection"]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in _SIGNALS:  # The terminal signals the whole group. The parent decides, and sends SIGTERM.
+        signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Unwinding removes a half-written file.
     if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
     # With the parent's end open only in the parent, the connection breaks when it dies, however it dies.
     for parents_end in inherited:
         parents_end.close()

@@ -17,7 +17,7 @@ def train(request: Request, output: Path, device: str = "auto") -> VoiceFile | N
     """Write the voice, and its report beside it. Under torchrun only the first process gets the voice."""
     require_extra("fit" if is_prepared(request.corpus) else "train", "Training")
     check_writable(output)
-    protect_other_kinds(output, ".voice", "a voice", zipfile.is_zipfile)
+    protect_other_kinds(output, ".voice", "a voice", _is_voice)
     from hwtts.training.fitting.hardware import claim_hardware
     from hwtts.training.fitting.train import train_voice
     from hwtts.training.report import write_report
@@ -46,6 +46,15 @@ def score_lines(voice: VoiceFile) -> list[str]:
         f"Scores on {len(provenance['sentences']['test'])} held-out sentences:",
         *(f"  {SCORE_LABELS[name]:22}{value:8.3f}" for name, value in provenance["scores"].items()),
     ]
+
+
+def _is_voice(path: Path) -> bool:
+    """A book or a document can be a zip file too."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "voice.json" in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
 
 
 def _outline(job: Job, device: str) -> str:

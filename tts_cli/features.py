@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from hwtts.files import file_path
 from hwtts.progress import say
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli.speech_options import VoiceOption, load_speaker, protect_sources
@@ -19,7 +20,9 @@ from hwtts.tts_cli.text_input import (
 
 
 def features(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.npz", help="The file to write.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE.npz", parser=file_path, help="The file to write.")
+    ],
     argument: TextArgument = None,
     option: TextOption = None,
     file: FileOption = None,

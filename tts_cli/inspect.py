@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hwtts.errors import HwttsError, require_extra
-from hwtts.files import check_writable
+from hwtts.files import check_writable, file_path
 from hwtts.progress import say
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
@@ -19,7 +19,10 @@ from hwtts.tts_cli.text_input import LexiconOption, load_lexicon
 app = typer.Typer(help="Look inside a voice's network.", no_args_is_help=True, rich_markup_mode=None)
 
 FigureOption = Annotated[
-    Path | None, typer.Option("-o", "--output", metavar="FILE", help="Draw a figure too: .png, .svg or .pdf.")
+    Path | None,
+    typer.Option(
+        "-o", "--output", metavar="FILE", parser=file_path, help="Draw a figure too: .png, .svg or .pdf."
+    ),
 ]
 
 

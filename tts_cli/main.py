@@ -1,13 +1,13 @@
 """The entry point: sets the process up for speed, and turns errors into one line."""
 
 import gc
-import io
 import os
 import signal
 import sys
-from contextlib import suppress
 
 from hwtts.errors import HwttsError, name_options_as_flags
+from hwtts.signals import unwind_on_stop_signals
+from hwtts.tts_cli.standard_streams import CLOSED_PIPE_STATUS, guard_standard_streams
 
 # These leave nothing for the interpreter to tidy, and its tidying is a tenth of a short run.
 _QUICK_TO_EXIT = ("synth", "batch", "text")
@@ -22,28 +22,34 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # While another program has a core, torch's threads would spin away their turns waiting for each other.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-    # Unwinding removes half-written files, which a plain kill would leave behind.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    unwind_on_stop_signals()
+    output = guard_standard_streams()
+    command = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
-        _run(sys.argv[1] if len(sys.argv) > 1 else "")
+        status = _run(command)
     except HwttsError as error:
-        sys.exit(f"hwtts: {error}")
+        status = f"hwtts: {error}"
     except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
+        status = 128 + signal.SIGINT
+    except BrokenPipeError:
+        status = CLOSED_PIPE_STATUS
+    if output.has_lost_reader and isinstance(status, int):
+        status = CLOSED_PIPE_STATUS
+    if not status and command in _QUICK_TO_EXIT:
+        sys.stderr.flush()
+        os._exit(0)
+    sys.exit(status)
 
 
-def _run(command: str) -> None:
+def _run(command: str) -> str | int | None:
+    """Returns the exit status."""
     from hwtts.tts_cli.app import COMMANDS, build_app
 
     try:
         # Setting up only the command that is asked for keeps start-up short.
         build_app((command,) if command in COMMANDS else COMMANDS)(prog_name="hwtts")
     except SystemExit as ending:
-        if not ending.code and command in _QUICK_TO_EXIT:
-            with suppress(OSError):  # The usual exit then reports it.
-                for stream in filter(None, (sys.stdout, sys.stderr)):
-                    stream.flush()
-                os._exit(0)
-        raise
+        return ending.code
+    finally:
+        sys.stdout.flush()  # The interpreter's own flush would report a failure with a traceback.
+    return None

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hwtts.files import protect_inputs
+from hwtts.files import file_path, protect_inputs
 from hwtts.progress import say
 
 app = typer.Typer(
@@ -26,7 +26,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def fit(
     table: TableArgument,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="MODEL", help="The model. Two plots go beside it.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="MODEL", parser=file_path, help="The model. Two plots go beside it."
+        ),
     ],
     layers: Annotated[int, typer.Option(metavar="3|5|10", help="Hidden layers.")] = 3,
     seed: Annotated[int, typer.Option(min=0, help="Chooses the split and the first weights.")] = 0,
@@ -70,7 +73,10 @@ def predict(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="From `hwtts quality fit`.")],
     table: TableArgument,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write a CSV file instead of printing.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", parser=file_path, help="Write a CSV file instead of printing."
+        ),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwtts.errors import HwttsError
+from hwtts.files import file_path
 from hwtts.output.formats import AudioFormat, choose_format
 from hwtts.progress import progress, say
 from hwtts.synthesis.options import SpeechOptions
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli import speech_options as shared
+from hwtts.tts_cli.standard_streams import CLOSED_PIPE_STATUS
 from hwtts.tts_cli.text_input import (
     FileOption,
     LexiconOption,
@@ -29,7 +31,6 @@ if TYPE_CHECKING:
 
 _STANDARD_OUTPUT, _PLAY, _DISCARD = "-", "play", "none"
 _LONG_TEXT_BYTES = 20_000
-_CLOSED_PIPE_STATUS = 141  # As if SIGPIPE had ended it.
 
 
 @shared.with_speech_options
@@ -51,7 +52,10 @@ def synth(
     *,
     options: SpeechOptions,
     timestamps: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Words' times as .json, or subtitles as .srt or .vtt.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", parser=file_path, help="Words' times as .json, or subtitles as .srt or .vtt."
+        ),
     ] = None,
     format_name: shared.FormatOption = None,
     encoding: shared.EncodingOption = None,
@@ -70,8 +74,8 @@ def synth(
       echo "Tea is ready." | hwtts synth | aplay
     """
     if output is None:
-        output = _PLAY if sys.stdout and sys.stdout.isatty() else _STANDARD_OUTPUT
-    path = None if output in (_STANDARD_OUTPUT, _PLAY, _DISCARD) else Path(output)
+        output = _PLAY if sys.stdout.isatty() else _STANDARD_OUTPUT
+    path = None if output in (_STANDARD_OUTPUT, _PLAY, _DISCARD) else file_path(output)
     audio_format = choose_format(path, format_name, encoding)
     shared.protect_sources(
         [sys.stdout if output == _STANDARD_OUTPUT else path, timestamps], file, lexicon, voice
@@ -91,7 +95,7 @@ def synth(
                 speaker, text, options, destination, say, timestamps=timestamps, jobs=jobs, on_chunk=advance
             )
     except BrokenPipeError:
-        raise typer.Exit(_CLOSED_PIPE_STATUS) from None
+        raise typer.Exit(CLOSED_PIPE_STATUS) from None
 
 
 def _destination(output: str, audio_format: AudioFormat) -> "Destination":
@@ -105,10 +109,9 @@ def _destination(output: str, audio_format: AudioFormat) -> "Destination":
         return Destination(audio_format, lambda _: nullcontext(lambda _: None))
     if output != _STANDARD_OUTPUT:
         return to_file(Path(output), audio_format)
-    if sys.stdout is None or sys.stdout.isatty():
+    if sys.stdout.isatty():
         raise HwttsError("standard output cannot take audio here. Pipe it to a program, or use -o FILE.")
-    # Not sys.stdout's own buffer: PYTHONUNBUFFERED makes that a raw file, which may write only a part.
-    return to_file(open(sys.stdout.fileno(), "wb", closefd=False), audio_format)
+    return to_file(sys.stdout.buffer, audio_format)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """`hwtts text`: how text is read, without audio."""
 
 import json
+import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hwtts.files import protect_inputs
 from hwtts.progress import say
 from hwtts.tts_cli.text_input import (
     FileOption,
@@ -52,10 +54,11 @@ def text(
     """
     from hwtts.frontend.pipeline import Frontend
 
+    protect_inputs([sys.stdout], [sys.stdin, file, lexicon])
     pieces = given_text(argument, option, file)
     frontend = Frontend(load_lexicon(lexicon))
     if ssml and show is Show.LABELS:
-        print(_labels(frontend.read(pieces, ssml=True)))
+        print(_labels(frontend.read(pieces, ssml=True)), end="")
     elif ssml:
         document = "".join(pieces)
         for words in _by_line(document, _words(frontend.read(document, ssml=True))):
@@ -63,7 +66,10 @@ def text(
     else:
         for number, line in enumerate(_lines(pieces), 1):
             sentences = frontend.read(line, report=partial(_report, number))
-            print(_labels(sentences) if show is Show.LABELS else _shown(_words(sentences), show), flush=True)
+            if show is Show.LABELS:  # Readers of label files take no blank line.
+                print(_labels(sentences), end="", flush=True)
+            else:
+                print(_shown(_words(sentences), show), flush=True)
 
 
 def _report(line_number: int, message: str) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from hwtts.errors import HwttsError
+from hwtts.files import file_path
 from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import (
     AlphaOption,
@@ -29,7 +30,10 @@ _WIDTH = "One for all streams, or MGC/F0/BAP as in 382/256/256."
 
 def train(
     corpus: CorpusArgument,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The voice file to write.")],
+    output: Annotated[
+        Path,
+        typer.Option("-o", "--output", metavar="FILE", parser=file_path, help="The voice file to write."),
+    ],
     epochs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="By default it follows the corpus's size.")
     ] = None,

@@ -44,6 +44,16 @@ def test_a_word_without_a_vowel_and_a_sentence_without_words():
     assert hts_labels(Sentence(())) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "flags"), [("Hi. Go.\n\n...\nStop.\n", []), ("<speak>Hi. Go.\n\nStop.</speak>\n", ["--ssml"])]
+)
+def test_every_line_of_a_label_file_is_a_label(hwtts, text, flags):
+    """nnmnkwii refuses a file with any other line, even an empty one."""
+    lines = hwtts("text", "--show", "labels", *flags, input=text).stdout.splitlines()
+    assert all(map(LABEL.fullmatch, lines))
+    assert sum(line.startswith("x^x-pau") for line in lines) == 3
+
+
 def test_the_fields_agree_with_festivals(tmp_path):
     text = "The cat sat on a mat, and the dog was happy."
     script = (

@@ -96,6 +96,15 @@ def test_threads_can_share_a_voice(voice):
     )
 
 
+def test_saving_replaces_no_input_and_makes_no_file_of_a_folder(voice, tmp_path):
+    (tmp_path / "notes").write_text("Keep me.")
+    with (tmp_path / "notes").open() as text, pytest.raises(HwttsError, match="also an input"):
+        voice.save(text, tmp_path / "notes")
+    with pytest.raises(HwttsError, match="names a folder"):
+        voice.save("Hi.", f"{tmp_path}/new/")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Keep me."]
+
+
 def test_a_voice_can_be_sent_to_another_process(voice):
     assert np.array_equal(pickle.loads(pickle.dumps(voice)).speak("Hello.").pcm, voice.speak("Hello.").pcm)
 

@@ -127,17 +127,34 @@ def test_a_closed_pipe_ends_it_quietly(hwtts_path, book, name):
 
 
 @on_linux
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_is_quiet_and_keeps_the_old_file(hwtts_path, book, tmp_path, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])
+def test_an_interrupt_is_quiet_and_keeps_the_old_file(book, tmp_path, name):
+    number = signal.Signals[name]
     (tmp_path / "a.mp3").write_bytes(b"old")
-    command = [hwtts_path, "synth", "-f", book, "-o", tmp_path / "a.mp3", "-j", "2"]
+    # As on macOS, where a file cannot wait for its name. A background job would ignore the signal.
+    script = (
+        f"import os, signal, hwtts.tts_cli.main as cli; del os.O_TMPFILE; signal.signal({number:d}, "
+        f"signal.default_int_handler if {name == 'SIGINT'} else signal.SIG_DFL); cli.main()"
+    )
+    command = [sys.executable, "-c", script, "synth", "-f", book, "-o", tmp_path / "a.mp3", "-j", "2"]
     with subprocess.Popen(command, start_new_session=True, **PIPES) as process:
         workers_of(process)
+        assert list(tmp_path.glob(".*.partial"))
         os.killpg(process.pid, number)
         assert [line for line in process.stderr.read().splitlines() if not line.startswith(b"speaking")] == []
     assert process.returncode == 128 + number
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mp3", "book.txt"]
     assert (tmp_path / "a.mp3").read_bytes() == b"old"
+
+
+@on_linux
+def test_a_hang_up_under_nohup_changes_nothing(hwtts_path, tmp_path):
+    with subprocess.Popen(["nohup", hwtts_path, "synth", "--format", "pcm"], **PIPES) as process:
+        process.stdin.write(b"One. Two ")
+        process.stdout.read(1)
+        process.send_signal(signal.SIGHUP)
+        process.communicate(b"more.")
+    assert process.returncode == 0
 
 
 @on_linux
@@ -181,6 +198,8 @@ def test_batch_names_a_bad_line_and_goes_on(hwtts, voice, tmp_path):
         (["Hi.", "-o", "a.wav", "--timestamps", "gone/a.json"], "gone/a.json: cannot write"),
         (["Hi.", "-o", "gone/a.wav"], "gone/a.wav: cannot write"),
         (["-f", "notes", "-o", "notes"], "overwritten"),
+        (["Hi.", "-o", "new/"], "names a folder"),
+        (["Hi.", "-o", "a.wav", "--timestamps", "new.json/"], "names a folder"),
         (["-f", "latin.txt", "-o", "a.wav"], "not UTF-8"),
         (["Hi.", "-o", "a.wav", "--device", "cuda"], "no GPU"),
     ],
