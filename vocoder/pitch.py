@@ -28,15 +28,19 @@ _STATES_PER_OCTAVE = 24
 _HEADROOM = 1.5
 # The least correlation that carries a voiced stretch on, and the least that starts one.
 _WEAK, _FIRM = 0.45, 0.7
+_PERFECT, _AS_GOOD = 0.95, 0.01
 # Costs, in units of one step's correlation.
 _LOWER_OCTAVE_COST = 0.04  # What repeats after one period also repeats after two.
 _USUAL_OCTAVES, _UNUSUAL_COST = 0.3, 0.25  # For each squared octave beyond this from the speaker's middle.
+_MULTIPLE_COST = 0.5
 _MOVE_COST, _LEAP_COST = 1.5, 10.0  # For each octave between steps, and each squared octave.
 # Power, as a share of the clip's loud level, that makes creak: alone, beside a voiced sound, and after one.
 _STRESSED_LEVEL, _VOWEL_LEVEL, _TRAILING_LEVEL = (10 ** (db / 10) for db in (-16, -20, -27))
 _FIRST_FORMANT_SHARE = 0.25
 # In steps of 5 ms: the shortest voiced stretch, one long enough to trust, and a hush between creak's pulses.
 _SHORTEST_STEPS, _LONG_STEPS, _PULSE_GAP_STEPS = 3, 7, 4
+_SINKING_STEPS = (4, 24)  # From the last steady period to the start and the end of creak's fall.
+_LOW_MODAL_RATIO = 1.35  # To the floor: two semitones under the lower quartile.
 _AGREEMENT = 0.12
 _CREAK_RATIO = 0.6  # Of the median pitch.
 
@@ -82,8 +86,8 @@ def track_pitch(samples: Floats, rate: int, times: Doubles, pitch_range: PitchRa
 
     steps = np.minimum(np.rint(times * RATE / STEP).astype(int), len(path_hz) - 1)
     measured = is_periodic[steps]
-    carried_hz = _carry_through(path_hz * is_periodic, is_voiced)
-    f0_hz = np.exp(bridge_log_f0(carried_hz, pitch_range))[steps] * is_voiced[steps]
+    anchors_hz = _sink_in_creak(path_hz * is_periodic, is_voiced, _LOW_MODAL_RATIO * floor_hz)
+    f0_hz = _carry_through(anchors_hz, is_voiced)[steps]
     f0_hz[measured] = refine(bands.whole, times[measured], f0_hz[measured])
     return f0_hz
 
@@ -115,10 +119,21 @@ def _close_gaps(flags: Flags, n_steps: int = _PULSE_GAP_STEPS) -> Flags:
     return np.asarray(sliding_window_view(is_near, n_steps + 1).all(axis=1))
 
 
+def _sink_in_creak(f0_hz: Doubles, is_voiced: Flags, low_hz: float) -> Doubles:
+    """Creak is heard as low. Were the last pitch held through it, a statement would lose its fall."""
+    f0_hz = f0_hz.copy()
+    for start, end in _spans(is_voiced):
+        if not len(known := start + np.flatnonzero(f0_hz[start:end])):
+            f0_hz[start:end] = low_hz
+        elif f0_hz[last := known[-1]] > low_hz:
+            f0_hz[last:end] = np.interp(np.arange(end - last), _SINKING_STEPS, [f0_hz[last], low_hz])
+    return f0_hz
+
+
 def _carry_through(f0_hz: Doubles, is_voiced: Flags) -> Doubles:
     """Fill the gaps of each voiced stretch from that stretch alone: creak must not rise to the next word."""
     filled = np.zeros(len(f0_hz))
-    for start, end in np.flatnonzero(np.diff(is_voiced, prepend=False, append=False)).reshape(-1, 2):
+    for start, end in _spans(is_voiced):
         if len(known := start + np.flatnonzero(f0_hz[start:end])):
             filled[start:end] = np.interp(np.arange(start, end), known, f0_hz[known])
     return filled
@@ -135,6 +150,10 @@ def _best_path(
         quartiles = np.log2(np.divide(usual, _QUARTILE_FACTORS) / lowest_hz)
         beyond = np.abs(octaves - quartiles.mean()) - _USUAL_OCTAVES
         costs += _UNUSUAL_COST * np.maximum(0, beyond) ** 2
+    # The range must not halve a high note: a shorter period that repeats almost perfectly is the true one.
+    best_above = np.maximum.accumulate(heights[:, ::-1], axis=1)[:, ::-1]
+    best_above = np.pad(best_above[:, 1:], ((0, 0), (0, 1)))
+    costs = costs + _MULTIPLE_COST * (best_above > np.maximum(_PERFECT, heights - _AS_GOOD))
     moves = np.maximum(0, np.abs(octaves[:, None] - octaves) - 0.5 / _STATES_PER_OCTAVE)
     path = _viterbi(
         np.maximum(0, heights - _WEAK - costs) * (heights > 0), _MOVE_COST * moves + _LEAP_COST * moves**2
@@ -172,3 +191,8 @@ def _stretches(is_possible: Flags, is_sure: Flags, n_sure: int) -> Flags:
     """The unbroken stretches of possible steps that hold at least `n_sure` sure ones."""
     stretch = np.cumsum(~is_possible)
     return is_possible & (np.bincount(stretch, is_sure & is_possible) >= n_sure)[stretch]
+
+
+def _spans(flags: Flags) -> NDArray[np.intp]:
+    """(n_stretches, 2): the start and the end of each."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
