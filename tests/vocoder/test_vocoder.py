@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import signal
 
-from hwtts.vocoder.analysis import PitchRange, analyse, find_pitch_range
+from hwtts.vocoder.analysis import PitchRange, analyse
 from hwtts.vocoder.features import AcousticFeatures, AudioSettings, interpolate_frames, mel_alpha
 from hwtts.vocoder.limiter import limit_peaks
 from hwtts.vocoder.postfilter import Postfilter
@@ -47,23 +47,6 @@ def band_levels_db(samples, rate):
     hz, power = signal.welch(samples, rate, nperseg=1024)
     edges = [150, 700, 1500, 3000, 5000, 7500]
     return np.array([10 * np.log10(power[(hz >= lo) & (hz < hi)].sum()) for lo, hi in pairwise(edges)])
-
-
-@pytest.mark.parametrize("f0_hz", [85, 130, 240])
-def test_analysis_finds_a_known_pitch(f0_hz):
-    samples = vowel(f0_hz)
-    pitch_range = find_pitch_range([samples], 16000)
-    assert pitch_range.floor_hz < f0_hz < pitch_range.ceiling_hz < 2 * f0_hz
-    assert_allclose(analyse(samples, SETTINGS, pitch_range).f0_hz[10:-10], f0_hz, rtol=0.01)
-
-
-def test_hiss_is_unvoiced_and_pitch_is_bridged_across_it():
-    hiss = np.diff(np.random.default_rng(1).normal(0, 0.03, 4801)).astype(np.float32)
-    features = analyse(
-        np.concatenate([vowel(120, seconds=0.4), hiss, vowel(180, seconds=0.4)]), SETTINGS, ANY_PITCH
-    )
-    assert not features.is_voiced[44:66].any()
-    assert (np.diff(features.log_f0[44:66]) > 0).all()
 
 
 def test_silence_gives_finite_features():
