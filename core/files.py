@@ -117,13 +117,18 @@ def protect_inputs(outputs: Iterable[File | None], inputs: Iterable[File | None]
         taken[identity] = "is named twice"
 
 
-def protect_other_kinds(output: Path, extension: str, kind: str, is_kind: Callable[[Path], bool]) -> None:
-    """Refuse to write a `kind` of file over one that is neither named like one nor is one."""
+def protect_other_kinds(
+    output: Path, extension: str | None, kind: str, is_kind: Callable[[Path], bool]
+) -> None:
+    """Refuse to write a `kind` of file over one that is neither named like one nor is one.
+
+    The extension is None where it proves nothing, as .json and .csv do not.
+    """
     with writing(output):
         is_at_risk = output.suffix.lower() != extension and output.is_file() and output.stat().st_size
         if is_at_risk and not is_kind(output):
             raise HwttsError(
-                f"{output}: this file is not {kind}, and would be lost. Choose a new {extension} name."
+                f"{output}: this file is not {kind}, and would be lost. Choose a new {extension or 'file'} name."
             )
 
 

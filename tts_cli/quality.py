@@ -53,19 +53,18 @@ def fit(
     fitted = fit_network(read_ratings(table), layers, seed)
     summary = summarise(fitted)
     save_network(fitted.network, summary, output)
-    print(json.dumps(summary) if as_json else format_summary(summary))
+    # Files come first: a reader such as `head` may close the pipe, which ends the command.
     if find_spec("matplotlib") is None:
-        say(f'Wrote {output}. For the plots too, run in the hwtts source folder: pip install ".[eval]"')
-        return
-    from hwtts.evaluation.quality.plots import draw_performance, draw_regression
+        written = f'Wrote {output}. For the plots too, run in the hwtts source folder: pip install ".[eval]"'
+    else:
+        from hwtts.evaluation.quality.plots import draw_performance, draw_regression
 
-    stem = output.name.removesuffix(".json")
-    performance, regression = (
-        output.with_name(f"{stem}-{name}.png") for name in ("performance", "regression")
-    )
-    draw_performance(fitted, performance)
-    draw_regression(fitted, regression)
-    say(f"Wrote {output}, {performance} and {regression}.")
+        stem = output.name.removesuffix(".json")
+        draw_performance(fitted, performance := output.with_name(f"{stem}-performance.png"))
+        draw_regression(fitted, regression := output.with_name(f"{stem}-regression.png"))
+        written = f"Wrote {output}, {performance} and {regression}."
+    print(json.dumps(summary) if as_json else format_summary(summary))
+    say(written)
 
 
 @app.command()
@@ -88,17 +87,15 @@ def predict(
     """
     from hwtts.evaluation.quality.columns import format_columns
     from hwtts.evaluation.quality.model_file import load_network
-    from hwtts.evaluation.quality.prediction import predict_rows
+    from hwtts.evaluation.quality.prediction import predict_rows, write_predictions
     from hwtts.evaluation.quality.ratings import read_ratings
-    from hwtts.tables import write_table
 
     rows = predict_rows(load_network(model), read_ratings(table, with_quality=False))
-    header, cells = list(rows[0]), [row.values() for row in rows]
     if output:
         protect_inputs([output], [model, table])
-        write_table(output, header, cells)
+        write_predictions(rows, output)
         say(f"Wrote {output}.")
     if as_json:
         print(json.dumps(rows))
     elif not output:
-        print(format_columns([header, *cells]))
+        print(format_columns([rows[0].keys(), *(row.values() for row in rows)]))

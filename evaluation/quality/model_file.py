@@ -19,6 +19,7 @@ _LARGEST_WEIGHT = 1e12
 
 def save_network(network: Network, summary: dict[str, Any], path: Path) -> None:
     """`summary` is kept for the record alone."""
+    _FORMAT.protect_other_files(path)
     stored = {
         **_FORMAT.header,
         "measures": MEASURES,

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hwtts.errors import HwttsError
-from hwtts.files import read_text, reading
+from hwtts.files import protect_other_kinds, read_text, reading
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,14 @@ class StoredFormat:
     @property
     def header(self) -> dict[str, object]:
         return {"format": self.name, "format_version": self.version}
+
+    def protect_other_files(self, output: Path) -> None:
+        def is_of_this_format(path: Path) -> bool:
+            with suppress(HwttsError), self.opened(path):
+                return True
+            return False
+
+        protect_other_kinds(output, None, self.noun, is_of_this_format)
 
     @contextmanager
     def opened(self, path: Path) -> Iterator[dict[str, Any]]:

@@ -203,3 +203,24 @@ def test_commands_fit_draw_and_predict(hwtts, refusal, tmp_path):
 
     assert "also an input" in refusal("quality", "fit", table, "-o", table)
     assert "3, 5 or 10" in refusal("quality", "fit", table, "-o", model, "--layers", 4)
+
+
+def test_the_model_and_the_plots_are_written_though_no_one_reads(run_unread, tmp_path):
+    run_unread("quality", "fit", write_csv(tmp_path / "t.csv", synthetic(60)), "-o", tmp_path / "m.json")
+    assert {path.name for path in tmp_path.glob("m*")} == {"m.json", "m-performance.png", "m-regression.png"}
+
+
+def test_only_a_file_of_the_same_kind_is_replaced(hwtts, refusal, tmp_path):
+    table, model = write_csv(tmp_path / "t.csv", synthetic(60)), tmp_path / "m.json"
+    model.write_text(json.dumps(VERSION_1))
+    save_network(load_network(model), {}, model)
+    for _ in range(2):
+        hwtts("quality", "predict", model, table, "-o", tmp_path / "predicted.csv")
+    for name, text in [
+        ("key.json", '{"format": "hwtts-listening-key"}'),
+        ("ratings.csv", f"{HEADER},predicted_score\n"),
+    ]:
+        (mine := tmp_path / name).write_text(text)
+        assert "would be lost" in refusal("quality", "fit", table, "-o", mine)
+        assert "would be lost" in refusal("quality", "predict", model, table, "-o", mine)
+        assert mine.read_text() == text
