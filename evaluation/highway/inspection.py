@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.evaluation.highway.gates import GateHistogram, gate_histograms
 from hwtts.evaluation.highway.inputs import InputNames, frames_of
 from hwtts.evaluation.highway.sensitivity import Sensitivity, sensitivities
@@ -31,7 +31,8 @@ def inspect_gates(
     utterances = [sentence.utterance for sentence in _sentences(corpus, voice, options)]
     if phone and not any(frames_of(utterance, phone).any() for utterance in utterances):
         raise HwttsError(
-            f"--phone: these sentences have no {phone}. Choose another, or take more with --test."
+            f"{option_name('phone')}: these sentences have no {phone}. "
+            f"Choose another, or take more with {option_name('test')}."
         )
     networks = {
         1: load_networks(voice, first_epoch=True)[0],
@@ -57,7 +58,8 @@ def inspect_sensitivity(
 def find_phone(typed: str) -> str:
     if (phone := _PHONES.get(typed.strip("/ ").upper())) is None:
         raise HwttsError(
-            f"--phone: there is no phone {typed!r}. Choose one of: {' '.join((*VOWELS, *CONSONANTS, PAUSE))}."
+            f"{option_name('phone')}: there is no phone {typed!r}. "
+            f"Choose one of: {' '.join((*VOWELS, *CONSONANTS, PAUSE))}."
         )
     return phone
 

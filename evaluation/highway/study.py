@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.evaluation.highway.bench import Bench, count_parameters
 from hwtts.evaluation.highway.gates import gate_histograms
 from hwtts.evaluation.highway.inputs import frames_of
@@ -46,7 +46,8 @@ def run_study(
         job = plan(Request(corpus, preparation, preset="hs"))
         if not (job.split.validation and job.split.test):
             raise HwttsError(
-                f"{corpus}: a study needs validation and test sentences. Raise --validation and --test."
+                f"{corpus}: a study needs validation and test sentences. "
+                f"Raise {option_name('validation')} and {option_name('test')}."
             )
         folder.claim({
             "corpus or analysis": f"{job.corpus.name} {job.corpus.fingerprint[:12]}",
