@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,12 +12,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwtts.errors import HwttsError, require_extra
-from hwtts.files import make_folder
+from hwtts.files import check_writable, make_folder
 from hwtts.progress import say
 
 if TYPE_CHECKING:
     from hwtts.evaluation.listening.key import Key
     from hwtts.evaluation.listening.scoring import Panel
+    from hwtts.evaluation.listening.table import RatingsTable
 
 app = typer.Typer(
     help="Find out which voice is better, and why, with a blind listening test.",
@@ -103,6 +105,9 @@ def score(
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Go on without damaged, duplicate and foreign files.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a table that has edits or other rows.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Score each system, and write the table that `hwtts quality` reads.
@@ -112,8 +117,9 @@ def score(
       hwtts listen score my-test inbox/*.json
     """
     from hwtts.evaluation.listening.key import RESPONSES_FOLDER, read_key
-    from hwtts.evaluation.listening.responses import PERSON, read_responses
-    from hwtts.evaluation.listening.scoring import mark_panels, write_ratings
+    from hwtts.evaluation.listening.responses import PERSON, partial_notes, read_responses
+    from hwtts.evaluation.listening.scoring import mark_panels
+    from hwtts.evaluation.listening.table import RatingsTable
 
     key = read_key(folder)
     places = responses or [place for place in [folder / RESPONSES_FOLDER] if place.exists()]
@@ -128,17 +134,25 @@ def score(
         raise HwttsError(
             f"{folder}: there are no responses. Give their files, or run: hwtts listen auto {folder}"
         )
-    for fault in faults:
-        say(f"Left out {fault}")
     panels = mark_panels(key, usable)
     people = [panel for panel in panels if panel.source == PERSON]
     models = [panel for panel in panels if panel.source != PERSON]
-    table = output or folder / "ratings.csv"
-    model_table = output if output and not people else table.with_stem(f"{table.stem}-model-labelled")
+    people_path = output or folder / "ratings.csv"
+    model_path = (
+        output if output and not people else people_path.with_stem(f"{people_path.stem}-model-labelled")
+    )
+    tables = {}
+    if people:
+        tables[people_path] = RatingsTable.of(people)
+    if models:
+        tables[model_path] = RatingsTable.of(models)
+    _write_tables(tables, force)
+    for line in [*(f"Left out {fault}" for fault in faults), *partial_notes(key, usable)]:
+        say(line)
     _print_report(key, panels, faults, as_json)
-    for chosen, path in ((people, table), (models, model_table)):
-        if chosen:
-            say(f"Wrote {write_ratings(chosen, path)} rows to {path}.")
+    for path, table in tables.items():
+        without = f" Unfinished blocks left out of it: {table.n_unfinished}." if table.n_unfinished else ""
+        say(f"Wrote {len(table.rows)} rows to {path}.{without}")
 
 
 @app.command()
@@ -156,7 +170,7 @@ def auto(
     """
     from hwtts.evaluation.listening.key import RESPONSES_FOLDER, read_key
     from hwtts.evaluation.listening.material import Part
-    from hwtts.evaluation.listening.responses import MODEL_PARTS, write_response
+    from hwtts.evaluation.listening.responses import MODEL_PARTS, earlier_answers, write_response
     from hwtts.evaluation.listening.scoring import mark_panels
 
     key = read_key(folder)
@@ -164,12 +178,26 @@ def auto(
     from hwtts.evaluation.listening.recogniser import Recogniser, take_test
 
     make_folder(folder / RESPONSES_FOLDER)
-    response = take_test(folder, key, Recogniser(model), [Part(only)] if only else MODEL_PARTS)
     name = re.sub(r"\W+", "-", model).strip("-")[-100:]
     path = folder / RESPONSES_FOLDER / f"model-labelled-{name}.json"
-    write_response(response, key, path)
+    earlier = earlier_answers(key, model, path)
+    response = take_test(folder, key, Recogniser(model), [Part(only)] if only else MODEL_PARTS)
+    write_response(replace(response, answers=earlier | response.answers), key, path)
     _print_report(key, mark_panels(key, [response]), [], as_json)
     say(f"Wrote {path}.")
+
+
+def _write_tables(tables: "Mapping[Path, RatingsTable]", force: bool) -> None:
+    """Before anything is printed: a reader such as `head` may close the pipe, which ends the command."""
+    for path, table in tables.items():
+        check_writable(path)
+        if path.is_file() and not force and not table.holds_all_of(path):
+            raise HwttsError(
+                f"{path}: it has edits or other rows, which would be lost. "
+                "Give -o another name, or add --force."
+            )
+    for path, table in tables.items():
+        table.write(path)
 
 
 def _print_report(key: "Key", panels: "Sequence[Panel]", faults: Sequence[str], as_json: bool) -> None:

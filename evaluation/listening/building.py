@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import soundfile
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.evaluation.listening.key import KEY_FILE, PUBLIC_FOLDER, Key, Trial, clip_address, write_key
 from hwtts.evaluation.listening.material import MAX_SYSTEMS, Material, Prompt
 from hwtts.evaluation.listening.responses import FORMAT, MAX_TYPED_CHARS
@@ -48,7 +48,8 @@ def create_test(
 def _check(folder: Path, names: Sequence[str]) -> None:
     if not 1 <= len(names) <= MAX_SYSTEMS:
         raise HwttsError(
-            f"a test takes 1 to {MAX_SYSTEMS} systems, not {len(names)}. Give each with --voice or --audio."
+            f"a test takes 1 to {MAX_SYSTEMS} systems, not {len(names)}. "
+            f"Give each with {option_name('systems', flag='--voice or --audio')}."
         )
     for name in names:
         if names.count(name) > 1:
@@ -56,7 +57,7 @@ def _check(folder: Path, names: Sequence[str]) -> None:
     for taken in (folder / KEY_FILE, folder / PUBLIC_FOLDER):
         if os.path.lexists(taken):
             raise HwttsError(
-                f"{taken}: it exists already, and responses may depend on it. Give -o a new folder."
+                f"{taken}: it exists already, and responses may depend on it. Choose a new folder."
             )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
+from unicodedata import category
 
 from anyascii import anyascii
 
@@ -21,6 +22,8 @@ _MAX_WORDS = 100  # Digits and symbols can spell out to more words than fit in t
 _GAP_COST = 0.8  # Against 1 for a substitution.
 _STRESS_COST = 0.1
 _FORGIVEN_CREDIT = 0.9  # An exact match takes a word before a forgiven one does.
+# Emoji and smileys that are made of letters or digits: a keycap, :smile:, :-D and <3.
+_PICTURES = re.compile(r"\w[\ufe0f\u20e3]|(?<!\w)(?::\w+:|[:;=]-?[dop]\b)|<3\b", re.IGNORECASE)
 
 
 class Tally(NamedTuple):
@@ -109,9 +112,19 @@ def _mark_sentence(text: str, answer: str, forgive_typos: bool) -> Marks:
 @lru_cache(maxsize=1000)
 def _typed_words(text: str) -> tuple[str, ...]:
     words: list[str] = []
-    for token in re.findall(r"[a-z]+(?:'[a-z]+)*|[0-9]+", anyascii(text).lower()):
+    plain = "".join(map(_plain_character, _PICTURES.sub(" ", text))).lower()
+    for token in re.findall(r"[a-z]+(?:'[a-z]+)*|[0-9]+", plain):
         words += [word.text for word in Frontend().read_transcript(token)] if token.isdigit() else [token]
     return tuple(words[:_MAX_WORDS])
+
+
+def _plain_character(character: str) -> str:
+    """Folding would give an emoji its name, as in ":cat:", and a sign such as ™ letters."""
+    folded = anyascii(character)
+    is_unseen_or_accent = category(character).startswith(("C", "M"))
+    is_writing = character.isalpha() or character.isdecimal() or is_unseen_or_accent or folded == "'"
+    # An emoji that is newer than Python's tables has the category of an unseen character.
+    return folded if is_writing and not folded.startswith(":") else " "
 
 
 def _align_words(

@@ -35,7 +35,7 @@ class Recogniser:
         except Exception as error:  # The hub and the loaders have many kinds of their own.
             reason = (str(error).strip() or type(error).__name__).splitlines()[0][:160].rstrip(". ")
             raise HwttsError(
-                f"{name}: cannot load it ({reason}). Check the connection, or give --model the name or "
+                f"{name}: cannot load it ({reason}). Check the connection, or give the name or "
                 "folder of an English CTC recogniser with safetensors weights."
             ) from None
         _multiply_with_onednn(self._model)

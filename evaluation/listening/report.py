@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hwtts.evaluation.listening.responses import PERSON
+from hwtts.evaluation.listening.scoring import COLUMNS
 from hwtts.evaluation.quality.columns import format_columns
 
 
@@ -14,9 +15,11 @@ def format_estimate(estimate: dict[str, float]) -> str:
 
 def format_panel(summary: dict[str, Any]) -> str:
     systems = summary["systems"]
-    measures = list(next(iter(systems.values())))
     table = [["", *systems]]
-    table += [[measure, *(format_estimate(one[measure]) for one in systems.values())] for measure in measures]
+    for measure in COLUMNS:
+        estimates = [of_system.get(measure) for of_system in systems.values()]
+        if any(estimates):
+            table.append([measure, *(format_estimate(one) if one else "no answers" for one in estimates)])
     sections = [
         _heading(summary),
         f"Scores from 0 to 1, with 95% confidence intervals:\n{format_columns(table)}",

@@ -1,10 +1,9 @@
-"""From responses to each system's measures, and to the table that the quality network reads."""
+"""From responses to each system's measures."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,7 @@ from hwtts.evaluation.listening.marking import TOP_RATING, Marks, mark
 from hwtts.evaluation.listening.material import Part
 from hwtts.evaluation.listening.responses import PERSON, Response
 from hwtts.evaluation.listening.significance import ALPHA, Scores, holm, interval, p_value
-from hwtts.evaluation.quality.ratings import LABELS, MEASURES, QUALITY, SOURCE
-from hwtts.tables import write_table
+from hwtts.evaluation.quality.ratings import MEASURES, QUALITY, SOURCE
 
 COLUMNS = (*MEASURES, QUALITY)
 _CONFUSIONS_SHOWN = 8
@@ -49,13 +47,15 @@ def mark_panels(key: Key, responses: Sequence[Response]) -> list[Panel]:
 
 
 def summarise(key: Key, panel: Panel) -> dict[str, Any]:
-    """Ready for JSON. A measure that the panel did not give is absent."""
+    """Ready for JSON. A system lacks the measures on which the panel gave it no answer."""
     scores = {measure: found for measure in COLUMNS if (found := _scores(key, panel, measure))}
     summary: dict[str, Any] = {
         SOURCE: panel.source,
         "listeners": panel.listeners,
         "systems": {
-            system: {measure: _estimate(by_system[system]) for measure, by_system in scores.items()}
+            system: {
+                measure: _estimate(found[system]) for measure, found in scores.items() if system in found
+            }
             for system in key.systems
         },
         "differences": [one for measure in scores for one in _differences(measure, scores[measure])],
@@ -65,13 +65,6 @@ def summarise(key: Key, panel: Panel) -> dict[str, Any]:
         sizes = Counter({answer.listener: answer.trial.group for answer in panel.answers}.values())
         summary["group_sizes"] = [sizes[group] for group in range(len(key.systems))]
     return summary
-
-
-def write_ratings(panels: Sequence[Panel], path: Path) -> int:
-    """One row for each listener, system and block. Returns their number."""
-    rows = [(*row, panel.source) for panel in panels for row in _rows(panel)]
-    write_table(path, (*LABELS, *COLUMNS, SOURCE), rows)
-    return len(rows)
 
 
 def _marked(key: Key, responses: Sequence[Response]) -> Iterator[Marked]:
@@ -89,7 +82,8 @@ def _scores(key: Key, panel: Panel, measure: str) -> dict[str, Scores]:
         return {}
     rows = {listener: row for row, listener in enumerate(panel.listeners)}
     columns = {text: at for at, text in enumerate(dict.fromkeys(one.trial.prompt.text for one in answers))}
-    grids = {system: np.zeros((2, len(rows), len(columns))) for system in key.systems}
+    answered = {answer.trial.system for answer in answers}
+    grids = {system: np.zeros((2, len(rows), len(columns))) for system in key.systems if system in answered}
     for answer in answers:
         cell = grids[answer.trial.system][:, rows[answer.listener], columns[answer.trial.prompt.text]]
         cell += answer.marks.tallies[measure]
@@ -121,16 +115,3 @@ def _confusions(panel: Panel, system: str) -> list[dict[str, object]]:
     answers = (answer for answer in panel.answers if answer.trial.system == system)
     counts = Counter(pair for answer in answers for pair in answer.marks.confusions)
     return [{"said": a, "heard": b, "count": n} for (a, b), n in counts.most_common(_CONFUSIONS_SHOWN)]
-
-
-def _rows(panel: Panel) -> Iterator[tuple[object, ...]]:
-    blocks: defaultdict[tuple[str, str, int], list[Marks]] = defaultdict(list)
-    for answer in panel.answers:
-        blocks[answer.listener, answer.trial.system, answer.trial.prompt.block + 1].append(answer.marks)
-    for labels, marks in sorted(blocks.items()):
-        yield (*labels, *(_pooled(marks, measure) for measure in COLUMNS))
-
-
-def _pooled(marks: Sequence[Marks], measure: str) -> float | None:
-    tallies = [one.tallies[measure] for one in marks if measure in one.tallies]
-    return round(sum(t.points for t in tallies) / sum(t.out_of for t in tallies), 4) if tallies else None

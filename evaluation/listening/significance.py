@@ -54,7 +54,8 @@ def interval(scores: Scores) -> tuple[float, float]:
 def p_value(a: Scores, b: Scores) -> float:
     """Two-sided, for equal means. One step is discounted, since a few errors are far from normal."""
     variance, freedom = _clustered_variance(a.influence - b.influence, a.out_of + b.out_of > 0)
-    if not freedom:
+    # A lone answer shows nothing of how its system's answers vary.
+    if not freedom or min(np.count_nonzero(a.out_of), np.count_nonzero(b.out_of)) < 2:
         return 1.0
     step = a.step / min(a.out_of.sum(), b.out_of.sum())
     t = max(0, abs(a.mean - b.mean) - step) / max(variance**0.5, step)

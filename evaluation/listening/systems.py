@@ -42,7 +42,7 @@ def folder_system(name: str, folder: Path, texts: Sequence[str]) -> System:
     if len(files) != len(texts):
         raise HwttsError(
             f"{folder}: it has {len(files)} audio files for {len(texts)} texts{_first_gap(files, texts)}. "
-            "Make one for each line that --list-texts prints, given the same options."
+            "Make one for each line that `hwtts listen create --list-texts` prints, given the same options."
         )
     rates, seconds = zip(*map(_rate_and_seconds, files), strict=True)
     if np.ptp(seconds) and np.corrcoef(seconds, [len(text) for text in texts])[0, 1] < _LEAST_LIKENESS:

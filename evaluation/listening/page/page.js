@@ -22,31 +22,69 @@ const PARTS = {
     scale: ["Very low", "Low", "Medium", "High", "Very high"],
   },
 };
-const STORE = `listening-test-${TEST.header.test_id}`;
+const STORE = `listening-test-${TEST.header.test_id}-`;
+const PATIENCE_MS = 8000;
+const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PIXELS = 30;
 
 const element = (id) => document.getElementById(id);
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const audio = element("audio");
 const randomBelow = (n) => Math.floor(Math.random() * n);
+const linkedNumber = Number(new URLSearchParams(location.search).get("listener")) || null;
 
-let state = restore(); // { listener, group, order, answers }, or null before the start.
-let current = null;
+// A sitting is one listener's test: { name, number, listener, group, order, answers, skipped, nSaved }.
+// Each is stored under its own name, so that people can share a browser. A reload keeps history.state.
+let sitting = restore(history.state?.name ?? linkedNumber);
+let current = null; // The trial on the screen.
 let isHeard = false;
+let isStopped = false;
+let stallTimer = null;
+let screensShown = 0;
+let lastClick = null;
 
-function restore() {
+function restore(name) {
   try {
-    const stored = JSON.parse(localStorage.getItem(STORE));
-    return stored.answers && stored.order.length === TEST.groups[stored.group].length ? stored : null;
+    const stored = JSON.parse(localStorage.getItem(STORE + name));
+    const isWhole = stored.answers && stored.skipped && stored.order.length === TEST.groups[stored.group].length;
+    return isWhole ? stored : null;
   } catch {
     return null;
   }
 }
 
+function storedSittings() {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(STORE));
+    return keys.map((key) => restore(key.slice(STORE.length))).filter(Boolean);
+  } catch {
+    element("unsaved").hidden = false;
+    return [];
+  }
+}
+
 function store() {
   try {
-    localStorage.setItem(STORE, JSON.stringify(state));
+    localStorage.setItem(STORE + sitting.name, JSON.stringify(sitting));
   } catch {
     element("unsaved").hidden = false;
   }
+}
+
+function newSitting(number) {
+  const group = number ? (number - 1) % TEST.groups.length : randomBelow(TEST.groups.length);
+  const code = crypto.getRandomValues(new Uint32Array(2)).reduce((text, n) => text + n.toString(36), "");
+  const listener = `L${number ?? ""}-${code}`;
+  const order = shuffled(TEST.groups[group].keys());
+  return { name: number ?? listener, number, listener, group, order, answers: {}, skipped: [], nSaved: 0 };
+}
+
+function switchTo(chosen) {
+  sitting = chosen;
+  isStopped = false;
+  history.replaceState({ name: chosen?.name ?? "" }, "");
+  if (chosen) goOn();
+  else show();
 }
 
 function shuffled(items) {
@@ -55,31 +93,61 @@ function shuffled(items) {
   return result;
 }
 
+function trialsOf({ group, order }) {
+  return order.flatMap((block, round) => TEST.groups[group][block].map((trial) => ({ ...trial, round })));
+}
+
+const countAnswers = ({ answers }) => Object.keys(answers).length;
+const isToDo = ({ clip }) => !(clip in sitting.answers) && !sitting.skipped.includes(clip);
+const fileName = () => `response-${sitting.listener}.json`;
+
 function show() {
-  const trials = (state?.order ?? []).flatMap((block, round) =>
-    TEST.groups[state.group][block].map((trial) => ({ ...trial, round })),
-  );
-  current = trials.find((trial) => !(trial.clip in state.answers));
-  const screen = !state ? "welcome" : current ? "trial" : "finish";
-  for (const id of ["welcome", "trial", "finish"]) element(id).hidden = id !== screen;
+  const trials = sitting ? trialsOf(sitting) : [];
+  const toDo = trials.filter(isToDo);
+  current = isStopped ? null : toDo[0];
+  let screen = "welcome";
+  if (sitting) screen = current ? "trial" : "finish";
+  for (const id of ["loading", "welcome", "trial", "finish"]) element(id).hidden = id !== screen;
+  screensShown += 1;
   audio.pause();
   if (screen === "welcome") showWelcome();
-  else if (screen === "trial") showTrial(trials.indexOf(current), trials.length);
-  else showFinish();
+  else if (screen === "trial") showTrial(trials.length - toDo.length, trials.length);
+  else showFinish(toDo.length, trials.length);
 }
 
 function showWelcome() {
   const seconds = TEST.groups[0].flat().reduce((sum, trial) => sum + SECONDS_PER_TRIAL[trial.part], 0);
   element("rounds").textContent = TEST.groups[0].length;
   element("minutes").textContent = `${Math.max(2, Math.round(seconds / 60))} minutes`;
-  element("number").value = new URLSearchParams(location.search).get("listener") ?? "";
+  // Once the link's number is taken, it is not offered to the next person.
+  element("number").value = restore(linkedNumber) ? "" : linkedNumber;
+  const rows = storedSittings().map(sittingRow);
+  element("sittings").replaceChildren(...rows);
+  element("earlier").hidden = rows.length === 0;
+}
+
+function sittingRow(stored) {
+  const who = stored.number ? `Listener ${stored.number}` : "No number";
+  const erase = () => {
+    if (!confirm("This erases these answers from the browser. Have they been saved and sent?")) return;
+    localStorage.removeItem(STORE + stored.name);
+    show();
+  };
+  const row = make("div", { className: "actions" });
+  row.append(
+    make("span", { textContent: `${who}: ${countAnswers(stored)} of ${trialsOf(stored).length} answered` }),
+    make("button", { type: "button", textContent: "Continue", onclick: () => switchTo(restore(stored.name)) }),
+    make("button", { type: "button", textContent: "Erase", onclick: erase }),
+  );
+  return row;
 }
 
 function showTrial(done, total) {
   const { question, advice, scale } = PARTS[current.part];
   const options = scale ?? shuffled(current.choices ?? []);
   const isTyped = options.length === 0;
-  element("place").textContent = `Round ${current.round + 1} of ${state.order.length}`;
+  const who = sitting.number ? `Listener ${sitting.number} · ` : "";
+  element("place").textContent = `${who}Round ${current.round + 1} of ${sitting.order.length}`;
   Object.assign(element("progress"), { max: total, value: done });
   element("question").textContent = question;
   element("advice").textContent = advice;
@@ -89,23 +157,42 @@ function showTrial(done, total) {
   element("keys").textContent = isTyped
     ? "Keys: Esc plays again, Enter goes on."
     : `Keys: 1 to ${options.length} choose, R or Esc plays again, Enter goes on.`;
-  element("play").textContent = "Play";
   isHeard = false;
   audio.src = current.audio;
+  showTrouble("");
   tell("");
-  element(isTyped ? "typed" : "question").focus();
+  focusTrial();
+}
+
+function focusTrial() {
+  element(current.part === "sentence" ? "typed" : "question").focus();
 }
 
 function choice(text, key, value) {
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const label = make("label");
   label.append(make("input", { type: "radio", name: "choice", value }), make("kbd", { textContent: key }), text);
   return label;
 }
 
-function showFinish() {
-  const { listener, answers } = state;
-  element("copy").value = JSON.stringify({ ...TEST.header, source: "person", listener, answers }, null, 1);
+function showFinish(nToDo, total) {
+  const { listener, answers, skipped, nSaved } = sitting;
+  const nAnswered = countAnswers(sitting);
+  const isSaved = nSaved === nAnswered;
+  let heading = "Thank you. One step is left.";
+  if (nAnswered === 0) heading = "There are no answers to save.";
+  else if (isSaved) heading = "Thank you. Your answers are saved.";
+  else if (nToDo) heading = "Save your answers so far.";
+  element("thanks").textContent = heading;
+  element("count").textContent =
+    `You answered ${nAnswered} of ${total} clips${skipped.length ? `, and skipped ${skipped.length}` : ""}.`;
+  element("sending").textContent = isSaved
+    ? `Find ${fileName()} in your downloads, and send it to the person who gave you this test.`
+    : "Save your answers, and send the file to the person who gave you this test.";
+  element("save").textContent = isSaved ? "Save again" : "Save my answers";
+  element("copy").value = JSON.stringify({ ...TEST.header, source: "person", listener, answers, skipped }, null, 1);
+  element("saving").hidden = nAnswered === 0;
+  element("resume").hidden = nToDo === 0;
+  element("unskip").hidden = skipped.length === 0;
   element("thanks").focus();
 }
 
@@ -120,12 +207,35 @@ function tell(message, isWarning = false) {
   element("next").setAttribute("aria-disabled", !isHeard || answer() === null);
 }
 
+// Skipping is offered only here: listeners who could skip what they dislike would bias the scores.
+function showTrouble(cause) {
+  clearTimeout(stallTimer);
+  element("trouble").hidden = !cause;
+  element("skip").hidden = isHeard;
+  element("cause").textContent = cause;
+  if (cause) element("play").textContent = "Try again";
+  else element("play").textContent = isHeard ? "Play again" : "Play";
+}
+
+// A host that hangs raises no error: the clip just stops moving.
+function watchForStall() {
+  clearTimeout(stallTimer);
+  stallTimer = setTimeout(() => {
+    if (!current || audio.paused) return;
+    showTrouble("The clip is slow to load. Check your connection.");
+    tell("");
+  }, PATIENCE_MS);
+}
+
 function play() {
-  if (audio.error) audio.load();
+  // A new address, so that no cache answers with the same failure.
+  if (!element("trouble").hidden) audio.src = `${current.audio}?try=${Date.now()}`;
+  showTrouble("");
   audio.currentTime = 0;
   tell("Playing…");
+  watchForStall();
   audio.play().catch((error) => {
-    if (error.name === "NotAllowedError") tell("Press Play to listen.");
+    if (current && error.name === "NotAllowedError") tell("Press Play to listen.");
   });
 }
 
@@ -138,37 +248,66 @@ function goOn() {
 function submitTrial() {
   if (!isHeard) return tell("Listen to the end of the clip first.", true);
   if (answer() === null) return tell("Give an answer first.", true);
-  state.answers[current.clip] = answer();
+  sitting.answers[current.clip] = answer();
   goOn();
 }
 
+// The second half of a double click would land on whatever the first half brought up.
+function dropSecondClick(event) {
+  if (event.detail === 0) return; // From the keyboard.
+  if (lastClick && lastClick.screensShown !== screensShown) {
+    // Two taps of a finger may each count as a first click.
+    const isNear = Math.hypot(event.screenX - lastClick.x, event.screenY - lastClick.y) < DOUBLE_CLICK_PIXELS;
+    if (isNear && (event.detail > 1 || event.timeStamp - lastClick.time < DOUBLE_CLICK_MS)) {
+      event.preventDefault();
+      event.stopPropagation();
+      return;
+    }
+  }
+  if (event.type === "click") lastClick = { x: event.screenX, y: event.screenY, time: event.timeStamp, screensShown };
+}
+for (const type of ["mousedown", "click"]) document.addEventListener(type, dropSecondClick, { capture: true });
+
 element("welcome").addEventListener("submit", (event) => {
   event.preventDefault();
-  const number = element("number").valueAsNumber;
-  const group = number ? (number - 1) % TEST.groups.length : randomBelow(TEST.groups.length);
-  const code = crypto.getRandomValues(new Uint32Array(2)).reduce((text, n) => text + n.toString(36), "");
-  state = { listener: `L${number || ""}-${code}`, group, order: shuffled(TEST.groups[group].keys()), answers: {} };
-  goOn();
+  const number = element("number").valueAsNumber || null;
+  switchTo(restore(number) ?? newSitting(number));
 });
 
 element("trial").addEventListener("submit", (event) => {
   event.preventDefault();
   submitTrial();
 });
-element("trial").addEventListener("input", () => tell(audio.paused ? "" : "Playing…"));
+element("trial").addEventListener("input", () => tell(audio.paused || !element("trouble").hidden ? "" : "Playing…"));
 element("play").addEventListener("click", () => {
   play();
-  element(current.part === "sentence" ? "typed" : "question").focus();
+  focusTrial();
+});
+element("skip").addEventListener("click", () => {
+  sitting.skipped.push(current.clip);
+  goOn();
+});
+element("stop").addEventListener("click", () => {
+  isStopped = true;
+  show();
 });
 
+audio.addEventListener("timeupdate", () => {
+  if (!audio.paused) watchForStall();
+});
 audio.addEventListener("ended", () => {
+  if (!current) return;
   isHeard = true;
-  element("play").textContent = "Play again";
+  showTrouble("");
   tell("");
 });
-audio.addEventListener("error", () =>
-  tell("The clip did not load. Check your connection, or unzip the whole folder, then press Play.", true),
-);
+audio.addEventListener("error", () => {
+  if (!current) return;
+  const isLocal = location.protocol === "file:";
+  const remedy = isLocal ? "If you were sent a zip file, unzip all of it." : "Check your connection.";
+  showTrouble(`The clip did not load. ${remedy}`);
+  tell("");
+});
 
 document.addEventListener("keydown", (event) => {
   if (!current || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
@@ -185,23 +324,21 @@ document.addEventListener("keydown", (event) => {
 
 element("save").addEventListener("click", () => {
   const file = new Blob([element("copy").value], { type: "application/json" });
-  const link = document.createElement("a");
-  Object.assign(link, { href: URL.createObjectURL(file), download: `response-${state.listener}.json` }).click();
-});
-element("copy").addEventListener("focus", () => element("copy").select());
-element("restart").addEventListener("click", () => {
-  if (!confirm("This erases the answers in this browser. Have you saved them?")) return;
-  state = null;
+  make("a", { href: URL.createObjectURL(file), download: fileName() }).click();
+  sitting.nSaved = countAnswers(sitting);
   store();
   show();
 });
+element("copy").addEventListener("focus", () => element("copy").select());
+element("resume").addEventListener("click", () => switchTo(sitting));
+element("unskip").addEventListener("click", () => switchTo({ ...sitting, skipped: [] }));
+element("restart").addEventListener("click", () => switchTo(null));
 
-// Another tab has moved on: follow it, so that neither overwrites the other's answers.
+// Another tab has moved on with this listener: follow it, so that neither overwrites the other's answers.
 window.addEventListener("storage", (event) => {
-  if (event.key !== STORE) return;
-  state = restore();
+  if (!sitting || event.key !== STORE + sitting.name) return;
+  sitting = restore(sitting.name);
   show();
 });
 
-store();
 show();

@@ -1,6 +1,8 @@
 """Made-up systems and scripted responses. No person's opinion is in these tests."""
 
 import json
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,3 +59,11 @@ def save_response():
         return path
 
     return save
+
+
+@pytest.fixture
+def first_release(tmp_path):
+    """A test that release 0.1.0 built, scripted responses that its page saved, and its scores of them."""
+    with zipfile.ZipFile(Path(__file__).with_name("stored") / "format-1.zip") as archive:
+        archive.extractall(tmp_path / "stored")
+    return tmp_path / "stored"

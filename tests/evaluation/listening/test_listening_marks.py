@@ -53,6 +53,30 @@ def test_each_error_falls_on_its_own_measure(answer, expected):
     assert errors(answer) == expected
 
 
+@pytest.mark.parametrize(
+    "picture",
+    ["😀", "🩷", "👑", "👍🏽", "👨‍👩‍👧", "🇬🇧", "❤️", "ℹ️", "‼️", "1️⃣", "™", "€", "§", ":-D", ":crown:", "<3"],
+)
+def test_a_picture_or_a_sign_is_no_word(picture):
+    assert errors(f"the king {picture} bought the dessert {picture}") == {}
+    assert errors(picture) == errors("?")
+
+
+def test_an_emoji_does_not_stand_for_its_name():
+    assert errors("the 🐈 fell", Prompt(Part.SENTENCE, 0, "The cat fell."))["comprehensibility"] == 1
+
+
+def test_styled_letters_accents_and_soft_hyphens_are_still_read():
+    assert errors("the 𝐤𝐢𝐧𝐠 ｂｏｕｇｈｔ the de\u0301s\u00adsert", forgive_typos=False) == {}
+
+
+def test_one_answer_proves_no_difference():
+    lone, many = np.zeros((2, 1, 12)), np.zeros((2, 1, 12))
+    lone[:, 0, 0] = 1
+    many[1, 0, 1:] = 1
+    assert p_value(Scores(*lone, 0.25), Scores(*many, 0.25)) == 1
+
+
 def test_moved_stress_is_a_tone_error():
     prompt = Prompt(Part.SENTENCE, 0, "The insight fell.")
     assert errors("the incite fell", prompt) == {"comprehensibility": 1, "tone": 2}

@@ -7,8 +7,12 @@ from random import Random
 import pytest
 
 from hwtts.errors import HwttsError
+from hwtts.evaluation.listening.key import read_key
 from hwtts.evaluation.listening.material import Material
-from hwtts.evaluation.listening.responses import read_response
+from hwtts.evaluation.listening.report import format_panel
+from hwtts.evaluation.listening.responses import Response, earlier_answers, read_response, read_responses
+from hwtts.evaluation.listening.scoring import mark_panels, summarise
+from hwtts.evaluation.quality.ratings import read_ratings
 
 
 @pytest.fixture(scope="module")
@@ -92,17 +96,109 @@ def test_an_impossible_answer_is_damage(built, answers_of, save_response, tmp_pa
         read_response(key, save_response(tmp_path / "r.json", key, "script", answers))
 
 
-def test_missing_and_surplus_answers_are_damage(built, answers_of, save_response, tmp_path):
+def test_surplus_answers_or_none_are_damage(built, answers_of, save_response, tmp_path):
     key = built[1]
-    for answers, message in [
-        (dict(list(answers_of(0).items())[1:]), "only 59 of 60"),
-        (answers_of(0) | answers_of(1), "damaged"),
-        ({}, "damaged"),
-        ([], "damaged"),
-        (list(answers_of(0)), "damaged"),
+    for answers, changes in [
+        (answers_of(0) | answers_of(1), {}),
+        ({}, {}),
+        ([], {}),
+        (list(answers_of(0)), {}),
+        (answers_of(0), {"skipped": ["no clip"]}),
+        (answers_of(0), {"skipped": 3}),
+        (dict(list(answers_of(0).items())[:1]), {"source": "model-labelled"}),
     ]:
-        with pytest.raises(HwttsError, match=message):
-            read_response(key, save_response(tmp_path / "r.json", key, "script", answers))
+        with pytest.raises(HwttsError, match="damaged"):
+            read_response(key, save_response(tmp_path / "r.json", key, "script", answers, **changes))
+
+
+def test_a_partial_response_is_scored_on_what_it_has(hwtts, built, save_response, tmp_path):
+    folder, key = built
+    heard = [trial for trial in key.trials if trial.group == 0]
+    whole = [trial for trial in heard if trial.prompt.block == heard[0].prompt.block]
+    rhyme, skipped, *_ = (trial for trial in heard if trial.system != whole[0].system)
+    right = {"rhyme": lambda prompt: prompt.word, "sentence": lambda prompt: prompt.text}
+    answers = {t.clip: right[t.prompt.part](t.prompt) if t.prompt.part in right else 4 for t in whole}
+    answers[rhyme.clip] = next(word for word in rhyme.prompt.choices if word != rhyme.prompt.word)
+    saved = save_response(tmp_path / "r.json", key, "script", answers, skipped=[skipped.clip])
+    arguments = ("listen", "score", folder, saved, "-o", tmp_path / "t.csv")
+
+    result = hwtts(*arguments, "--json")
+    systems = json.loads(result.stdout)["panels"][0]["systems"]
+    assert systems[whole[0].system]["quality"]["score"] == 0.75
+    assert systems[rhyme.system].keys() == {"intelligibility", "consonant"}
+    assert systems[rhyme.system]["intelligibility"]["score"] == 0
+    assert "script answered 6 of 60 trials" in result.stderr
+    assert f"audio/{skipped.clip}.wav" in result.stderr
+    assert "left out of it: 1." in result.stderr
+    assert read_ratings(tmp_path / "t.csv").quality.tolist() == [0.75]
+    assert "no answers" in hwtts(*arguments).stdout
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_share_of_the_answers_gives_sound_figures(built, answers_of, seed):
+    key, rng = built[1], Random(seed)
+    responses = [
+        Response("person", str(n), dict(rng.sample(sorted(answers_of(n).items()), rng.choice([1, 2, 5, 30]))))
+        for n in range(rng.randint(1, 3))
+    ]
+    summary = summarise(key, *mark_panels(key, responses))
+    json.dumps(summary, allow_nan=False)
+    estimates = [one for of_system in summary["systems"].values() for one in of_system.values()]
+    assert all(one["low"] - 1e-9 <= one["score"] <= one["high"] + 1e-9 for one in estimates)
+    assert "Scores from 0 to 1" in format_panel(summary)
+
+
+def test_a_later_save_takes_the_place_of_an_earlier_one(built, answers_of, save_response, tmp_path):
+    key, answers = built[1], answers_of(0)
+    earlier = dict(list(answers.items())[:9])
+    for name, saved in (("a", earlier), ("b", answers), ("c", earlier)):
+        save_response(tmp_path / f"{name}.json", key, "script", saved)
+    assert read_responses(key, [tmp_path]) == ([Response("person", "script", answers)], [])
+    rated = next(clip for clip, answer in answers.items() if isinstance(answer, int))
+    save_response(tmp_path / "d.json", key, "script", {rated: 3})
+    assert "d.json: it is a duplicate" in read_responses(key, [tmp_path])[1][0]
+
+
+def test_what_the_first_release_stored_gives_its_scores(hwtts, first_release, tmp_path):
+    report = hwtts("listen", "score", first_release, "--json", "-o", tmp_path / "ratings.csv").stdout
+
+    def parsed(text):
+        return json.loads(text, parse_float=lambda number: round(float(number), 6))
+
+    assert parsed(report) == parsed((first_release / "report.json").read_text())
+    for name in ("ratings.csv", "ratings-model-labelled.csv"):
+        assert rows_of(tmp_path / name) == rows_of(first_release / name)
+
+
+def test_the_tables_are_written_though_no_one_reads(run_unread, first_release, tmp_path):
+    (first_release / "responses" / "notes.txt").write_text("Not a response.")
+    run_unread("listen", "score", first_release, "--skip-bad", "-o", tmp_path / "t.csv")
+    assert len(rows_of(tmp_path / "t.csv")) == 12
+    assert len(rows_of(tmp_path / "t-model-labelled.csv")) == 8
+
+
+def test_a_table_grows_but_loses_no_row_or_edit_without_force(hwtts, refusal, first_release, tmp_path):
+    table, responses = tmp_path / "t.csv", first_release / "responses"
+    one, model = min(responses.glob("response-*")), min(responses.glob("model-*"))
+    score = ("listen", "score", first_release, "-o", table)
+    hwtts(*score, one)
+    hwtts(*score, responses)
+    assert "--force" in refusal(*score, one)
+    assert "--force" in refusal(*score, model)
+    table.write_text(edited := table.read_text().replace("clearvoice", "mine", 1))
+    assert "--force" in refusal(*score)
+    assert table.read_text() == edited
+    hwtts(*score, one, "--force")
+    assert len(rows_of(table)) == 4
+
+
+def test_a_recogniser_keeps_its_other_part_and_replaces_no_other_file(first_release):
+    key, responses = read_key(first_release), first_release / "responses"
+    own = responses / "model-labelled-scripted.json"
+    assert earlier_answers(key, "scripted", own) == json.loads(own.read_text())["answers"]
+    for model, path in (("another", own), ("scripted", min(responses.glob("response-*")))):
+        with pytest.raises(HwttsError, match="would be lost"):
+            earlier_answers(key, model, path)
 
 
 def test_a_model_is_never_pooled_with_people(hwtts, refusal, built, answers_of, save_response, tmp_path):
