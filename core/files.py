@@ -128,7 +128,8 @@ def protect_other_kinds(
         is_at_risk = output.suffix.lower() != extension and output.is_file() and output.stat().st_size
         if is_at_risk and not is_kind(output):
             raise HwttsError(
-                f"{output}: this file is not {kind}, and would be lost. Choose a new {extension or 'file'} name."
+                f"{output}: this file is not {kind}, and would be lost. "
+                f"Choose a new {extension or 'file'} name."
             )
 
 
