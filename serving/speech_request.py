@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hwtts.errors import HwttsError
 from hwtts.output.encoders import Encoder
 from hwtts.output.formats import AudioFormat
 from hwtts.progress import say
+from hwtts.serving.request_errors import RequestError
 from hwtts.synthesis.options import RANGES, SpeechOptions
 from hwtts.synthesis.speaker import Speaker, nothing_to_say
 
@@ -27,12 +27,6 @@ OPENAI_VOICES = (
 )  # fmt: skip
 
 _PCM_RATE = 24000  # Raw samples have no header, and clients take this for granted.
-
-
-class RequestError(HwttsError):
-    def __init__(self, message: str, param: str | None = None, status: int = 400) -> None:
-        super().__init__(message)
-        self.param, self.status = param, status
 
 
 @dataclass(frozen=True)

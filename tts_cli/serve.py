@@ -24,6 +24,14 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Anyone who can reach this address can use the server.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8000,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="URL",
+            help="Let web pages from this origin use it too, as in https://chat.example.com; repeat it for "
+            "more, or give * for all.  [default: pages on localhost]",
+        ),
+    ] = None,
     max_characters: Annotated[int, typer.Option(min=1, metavar="N", help="The longest input.")] = 4096,
     lexicon: LexiconOption = None,
 ) -> None:
@@ -39,4 +47,4 @@ def serve(
 
     from hwtts.serving.server import run_server
 
-    run_server(speakers, host, port, max_characters)
+    run_server(speakers, host, port, max_characters, allow_origin or ())

@@ -2,9 +2,6 @@ import base64
 import http.client
 import io
 import json
-import re
-import signal
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -19,14 +16,9 @@ TEXT = "Your order has shipped. It arrives on Monday."
 
 
 @pytest.fixture(scope="module")
-def port(hwtts_path):
-    command = [hwtts_path, "serve", "--port", "0", "--voice", "slt"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield int(re.search(r"http://127\.0\.0\.1:(\d+)/v1", server.stderr.readline())[1])
-        finally:
-            server.send_signal(signal.SIGINT)
-        assert "Traceback" not in server.stderr.read()
+def port(serving):
+    with serving() as port:
+        yield port
 
 
 @pytest.fixture(scope="module")

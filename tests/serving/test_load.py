@@ -1,0 +1,149 @@
+"""Bursts, idle clients and clients that leave, all against our own server on loopback."""
+
+import http.client
+import json
+import signal
+import socket
+import time
+from contextlib import ExitStack
+
+import pytest
+
+resource = pytest.importorskip("resource")
+
+FEW_FILES = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, ({0}, {0}))"
+# Notes each sentence in the file `made`, and lets none be made while the file `hold` exists.
+WATCHED = """
+import pathlib, time, hwtts.synthesis.engine.renderer as module
+folder, render = pathlib.Path({!r}), module.Renderer.render
+def watched(*arguments, **keywords):
+    with (folder / "made").open("a") as file:
+        file.write(".")
+    while (folder / "hold").exists():
+        time.sleep(0.01)
+    return render(*arguments, **keywords)
+module.Renderer.render = watched
+"""
+LONG_TEXT = "The tide came in slowly over the sand. " * 100
+
+
+@pytest.fixture
+def connect():
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 1024), limits[1]))
+    with ExitStack() as clients:
+
+        def open_client(port, data=b""):
+            client = clients.enter_context(socket.create_connection(("127.0.0.1", port), timeout=120))
+            client.sendall(data)
+            return client
+
+        yield open_client
+    resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+def request(text="Hi.", response_format="wav", **fields):
+    body = json.dumps({"input": text, "response_format": response_format, **fields})
+    head = f"POST /v1/audio/speech HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+    return (head + body).encode()
+
+
+def answer(client):
+    with client, http.client.HTTPResponse(client) as response:
+        response.begin()
+        response.body = response.read()
+    return response
+
+
+def is_closed(client):
+    try:
+        return not client.recv(1)
+    except ConnectionResetError:
+        return True
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def catch_up(connect, port):
+    """The server takes connections in order, so it has now seen what earlier ones did."""
+    for _ in range(3):
+        assert answer(connect(port, b"GET /v1/models HTTP/1.1\r\nHost: localhost\r\n\r\n")).status == 200
+
+
+@pytest.mark.parametrize(
+    ("n_clients", "setup"), [(600, ""), (100, FEW_FILES.format(96))], ids=["", "few files"]
+)
+def test_a_burst_is_all_served(serving, connect, n_clients, setup):
+    with serving(setup=setup) as port:
+        clients = [connect(port, request()) for _ in range(n_clients)]
+        answers = {(response.status, response.body) for response in map(answer, clients)}
+    assert [(status, body[:4]) for status, body in answers] == [(200, b"RIFF")]
+
+
+@pytest.mark.parametrize("setup", ["", FEW_FILES.format(400)], ids=["", "few files"])
+def test_idle_and_half_sent_requests_lock_nobody_out(serving, connect, setup):
+    never = "import hwtts.serving.connections as module; module._REQUEST_S, module._IDLE_S = 999, 1"
+    with serving(setup=f"{setup}\n{never}") as port:
+        idle = [connect(port, data) for data in (b"", request()[:20], request()[:-5]) * 200]
+        assert answer(connect(port, request())).status == 200
+        for client in idle:
+            client.close()
+
+
+def test_a_request_must_arrive_in_time_but_its_answer_may_take_longer(serving, connect, tmp_path):
+    setup = (
+        WATCHED.format(str(tmp_path)) + "import hwtts.serving.connections as module; module._REQUEST_S = 1"
+    )
+    with serving(setup=setup) as port:
+        (tmp_path / "hold").touch()
+        patient = connect(port, request())
+        assert all(map(is_closed, [connect(port, data) for data in (b"", request()[:20], request()[:-5])]))
+        (tmp_path / "hold").unlink()
+        assert answer(patient).status == 200
+
+
+def test_those_who_do_not_fit_in_the_queue_are_told_when_to_retry(serving, connect, tmp_path):
+    setup = WATCHED.format(str(tmp_path)) + "import hwtts.serving.server as module; module._MAX_WAITING = 4"
+    with serving(setup=setup) as port:
+        (tmp_path / "hold").touch()
+        queued = [connect(port, request()) for _ in range(4)]
+        catch_up(connect, port)
+        refused = answer(connect(port, request()))
+        assert (refused.status, refused.headers["retry-after"]) == (503, "5")
+        assert "busy" in json.loads(refused.body)["error"]["message"]
+        (tmp_path / "hold").unlink()
+        assert [answer(client).status for client in queued] == [200] * 4
+        assert answer(connect(port, request())).status == 200
+
+
+@pytest.mark.parametrize("fields", [{"response_format": "flac"}, {"stream_format": "sse"}], ids=str)
+def test_nothing_more_is_made_for_clients_that_have_left(serving, connect, tmp_path, fields):
+    made = tmp_path / "made"
+    with serving(setup=WATCHED.format(str(tmp_path))) as port:
+        made.write_text("")
+        (tmp_path / "hold").touch()
+        clients = [connect(port, request(LONG_TEXT, **fields)) for _ in range(10)]
+        wait_for(lambda: made.read_text() == "..")
+        catch_up(connect, port)
+        for client in clients:
+            client.close()
+        catch_up(connect, port)
+        (tmp_path / "hold").unlink()
+        assert answer(connect(port, request("One. Two. Three."))).status == 200
+    assert len(made.read_text()) == 2 + 3
+
+
+def test_a_client_that_does_not_read_gives_way_and_holds_up_no_exit(serving, connect):
+    limits = (
+        "import hwtts.serving.connections as m; m._MAX_CONNECTIONS, m._UNREAD_S, m._SHUTDOWN_S = 2, 0.2, 0.2"
+    )
+    default_hang_up = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)"
+    with serving(setup=f"{limits}\n{default_hang_up}", stop=signal.SIGHUP) as port:
+        for _ in range(2):
+            connect(port, request(LONG_TEXT, "pcm", speed=0.25)).recv(1)
+        assert answer(connect(port, request())).status == 200
