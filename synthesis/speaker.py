@@ -12,6 +12,7 @@ from hwtts.files import reading
 from hwtts.forks import forks_held, forks_held_for_each
 from hwtts.frontend.pipeline import Frontend
 from hwtts.output.wav import Pcm, to_pcm
+from hwtts.synthesis.cuda import load_cuda_libraries
 from hwtts.synthesis.engine.blas import one_blas_thread
 from hwtts.synthesis.engine.networks import Device
 from hwtts.synthesis.engine.renderer import Renderer, VocoderName
@@ -53,6 +54,8 @@ class Speaker:
         with forks_held(), reading(voice):
             self.file = read_voice(voice)
         self.lexicon, self.device, self.vocoder = lexicon, device, vocoder
+        if device == "cuda":
+            load_cuda_libraries()
         with one_blas_thread():
             self.frontend = Frontend(lexicon)
             self.renderer = Renderer(self.file, device, vocoder)

@@ -7,18 +7,22 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.frontend.features.contexts import context_table
 from hwtts.frontend.features.frame_features import FrameEncoder
 from hwtts.frontend.features.phone_features import PhoneEncoder
 from hwtts.frontend.utterance import Word
+from hwtts.synthesis.cuda import INSTALL_COMMAND
 from hwtts.synthesis.voices.file import VoiceFile, damaged
 from hwtts.vocoder.features import AcousticFeatures, Floats
 
 Device = Literal["cpu", "cuda"]
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-_NO_GPU = "--device cuda: ONNX Runtime finds no GPU. It needs onnxruntime-gpu and CUDA; or use --device cpu."
+_NO_GPU = (
+    f"{option_name('device', 'cuda')}: ONNX Runtime finds no GPU. Use {option_name('device', 'cpu')}, "
+    f"or check NVIDIA's driver and run: {INSTALL_COMMAND}"
+)
 _LONGEST_STATE_S = 0.5
 
 
