@@ -1,17 +1,19 @@
-"""Delimited tables, read as spreadsheets save them and as people type them."""
+"""Tables, delimited or as JSON Lines, read as spreadsheets save them and as people type them."""
 
 import csv
 import io
+import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from types import MappingProxyType
+from typing import NamedTuple
 
 from hwtts.errors import HwttsError
-from hwtts.files import TEXT_ENCODING, read_text, replacing
+from hwtts.files import TEXT_ENCODING, read_text, reading, replacing
 
 Columns = Mapping[str, Sequence[str]]  # A column's name -> its header's spellings, the best first.
 
@@ -19,100 +21,157 @@ SEPARATORS = "\t|;,"
 MAX_TITLE_ROWS = 50
 
 _ONE_COLUMN = "\x1f"  # A separator that no table has.
-_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[\t|;, ]*', re.IGNORECASE)
+_EXCEL_HINT = re.compile(r'\A(\s*)"?sep=[\t|;,]"?[\t|;, ]*$', re.IGNORECASE | re.MULTILINE)
 _FORMULA = re.compile(r"[\s']*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     line: int
     cells: dict[str, str]  # By column name, without outer spaces. A column that the table lacks is absent.
+    fault: str = ""  # Why the row cannot be read, and the remedy.
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     line: int
     separator: str
     cells: list[str]
     positions: dict[str, int]  # Of the columns that were asked for.
 
 
-def read_table(path: Path, required: Columns, optional: Columns = MappingProxyType({})) -> list[Row]:
+def read_lines(path: Path, max_mb: float = math.inf) -> list[str]:
+    """Without Excel's opening "sep=;", and without the byte-order marks that joining files leaves."""
+    with reading(path):
+        if path.stat().st_size > max_mb * 1e6:
+            raise HwttsError(f"{path}: the file is over {max_mb} MB. Split it.")
+    return _EXCEL_HINT.sub(r"\1", read_text(path).replace("\ufeff", "")).split("\n")
+
+
+def read_table(path: Path, required: Columns, optional: Columns, max_mb: float = math.inf) -> list[Row]:
     """The rows below the header, which is found by its column names. Other columns are ignored."""
-    lines = read_text(path).split("\n")
-    header = find_header(path, lines, required, optional)
-    if header is None:
-        raise _no_header(path, lines, required)
-    rows = []
-    for line, cells in rows_below(header, path, lines):
-        if len(cells) > len(header.cells):
-            raise HwttsError(f"{path}:{line}: {'. '.join(overflow(header, cells))}")
-        rows.append(Row(line, named_cells(header, cells)))
+    lines = read_lines(path, max_mb)
+    if not (header := find_header(lines, required, optional)):
+        if not (nearest := find_header(lines, {}, required)):
+            raise HwttsError(f"{path}: found no header row. Start the file with: {','.join(required)}")
+        missing = next(name for name in required if name not in nearest.positions)
+        raise HwttsError(
+            f"{path}:{nearest.line}: the header has no column called '{missing}'. Add or rename one."
+        )
+    check_header(path, lines, header)
+    rows = list(named_rows(lines, header))
+    if bad := next((row for row in rows if row.fault), None):
+        raise HwttsError(f"{path}:{bad.line}: {bad.fault}")
     return rows
 
 
-def find_header(path: Path, lines: Sequence[str], required: Columns, optional: Columns) -> Header | None:
-    """The row near the top that names all required columns, and the most optional ones."""
+def find_header(lines: Sequence[str], required: Columns, optional: Columns) -> Header | None:
+    """The first row near the top that names all required columns, and the most optional ones."""
     best: Header | None = None
-    hint = separator_hint(lines)
-    for number, line in islice(
-        ((n, line) for n, line in enumerate(lines, 1) if line.strip()), MAX_TITLE_ROWS
-    ):
-        for separator in hint or [mark for mark in SEPARATORS if mark in line] or _ONE_COLUMN:
-            cells = trim_cells(_split_line(line, separator))
+    for number, line in islice((each for each in enumerate(lines, 1) if each[1].strip()), MAX_TITLE_ROWS):
+        for separator in [mark for mark in SEPARATORS if mark in line] or _ONE_COLUMN:
+            cells = split_line(line, separator)
             positions = find_columns(cells, {**required, **optional})
             if positions.keys() >= required.keys() and len(positions) > (len(best.positions) if best else 0):
                 best = Header(number, separator, cells, positions)
-    if best:
-        keys = [_key(cell) for cell in best.cells]
-        for position in best.positions.values():
-            if keys.count(keys[position]) > 1:
-                name = best.cells[position]
-                raise HwttsError(f"{path}:{best.line}: two columns are called '{name}'. Rename one.")
     return best
 
 
-def separator_hint(lines: Sequence[str]) -> str:
-    """The separator that Excel's opening "sep=;" line gives, or ""."""
-    hint = _SEPARATOR_HINT.fullmatch(next((line for line in lines if line.strip()), ""))
-    return hint[1] if hint and hint[1] in SEPARATORS else ""
-
-
-def split_rows(
-    path: Path, lines: Sequence[str], separator: str, start: int = 0
-) -> Iterator[tuple[int, list[str]]]:
-    """Each row with content, from lines[start] on: its line number, and its cells to the last filled one."""
-    index = start
-    while index < len(lines):
-        if len(lines[index]) > csv.field_size_limit():
+def check_header(path: Path, lines: Sequence[str], header: Header) -> list[int]:
+    """Returns the lines of its title. One that could be a row of the table is never dropped as such."""
+    keys = list(map(_key, header.cells))
+    if twice := [header.cells[at] for at in header.positions.values() if keys.count(keys[at]) > 1]:
+        raise HwttsError(f"{path}:{header.line}: two columns are called '{twice[0]}'. Rename one.")
+    titles = []
+    for number, cells in split_rows(lines[: header.line - 1], header.separator):
+        if sum(map(bool, cells)) >= sum(map(bool, header.cells)):
             raise HwttsError(
-                f"{path}:{index + 1}: the row is over {csv.field_size_limit():,} characters. Split it."
+                f"{path}:{number}: this row is above what looks like the header, on line {header.line}. "
+                "Start the file with a header that names the columns."
             )
-        cells, n_lines = _split_record(path, lines, index, separator)
-        if cells := trim_cells(cells):
-            yield index + 1, cells
-        index += n_lines
+        titles.append(number)
+    return titles
 
 
-def rows_below(header: Header, path: Path, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """Like `split_rows`, without the copies of the header that joining two files leaves."""
-    for line, cells in split_rows(path, lines, header.separator, header.line):
-        if len(cells) == 1 or [cells[0].lstrip("\ufeff"), *cells[1:]] != header.cells:
-            yield line, cells
+def named_rows(lines: Sequence[str], header: Header) -> Iterator[Row]:
+    """The rows below the header, without the copies of it that joining files leaves."""
+    for line, cells in split_rows(lines, header.separator, header.line):
+        fault = ""
+        if len(cells) > len(header.cells):
+            fault = f"the row has {len(cells)} cells, but the table has {len(header.cells)} columns. "
+            fault += f"Put double quotes around text that holds {header.separator!r}, or name the new column."
+        if len(cells) == 1 or cells != header.cells:
+            yield Row(line, {name: cell_at(cells, at) for name, at in header.positions.items()}, fault)
 
 
-def named_cells(header: Header, cells: Sequence[str]) -> dict[str, str]:
-    return {name: _unguarded(cells[at]) if at < len(cells) else "" for name, at in header.positions.items()}
+def split_rows(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[tuple[int, list[str]]]:
+    """Each row with content, from lines[start] on: its line number, and its cells to the last filled one."""
+    while start < len(lines):
+        cells, n_lines = lines[start].split(separator), 1
+        if '"' in lines[start]:
+            cells, n_lines = _quoted_row(lines, start, separator) or (cells, 1)
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield start + 1, cells
+        start += n_lines
 
 
-def overflow(header: Header, cells: Sequence[str]) -> tuple[str, str]:
-    """The reason and the remedy for a row that is wider than its header."""
-    return (
-        f"the row has {len(cells)} cells, but the header names {len(header.cells)}",
-        f"Put double quotes around text that holds {header.separator!r}, or give the extra column a name.",
-    )
+def split_line(line: str, separator: str) -> list[str]:
+    return next((cells for _, cells in split_rows([line], separator)), [])
+
+
+def _quoted_row(lines: Sequence[str], start: int, separator: str) -> tuple[list[str], int] | None:
+    """Its cells and its number of lines. None if the quotes were typed as part of the text."""
+    following = (lines[at] + "\n" for at in range(start, len(lines)))
+    for source in (following, [re.sub(rf'" +(?={re.escape(separator)}|$)', '"', lines[start])]):
+        reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
+        with suppress(csv.Error):
+            cells = next(reader)
+            # No real cell has both a line break and a tab or pipe: a quotation has swallowed the next rows.
+            if separator not in "\t|" or not any("\n" in cell and separator in cell for cell in cells):
+                return cells, reader.line_num
+    return None
+
+
+def cell_at(cells: Sequence[str], at: int | None) -> str:
+    """Empty past the row's end. It loses the apostrophe that keeps a spreadsheet from running it."""
+    cell = cells[at] if at is not None and at < len(cells) else ""
+    return cell[1:].strip() if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def parse_json(text: str) -> object:
+    """Numbers stay as they were written. None if it is not JSON."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, parse_int=str, parse_float=str, strict=False)
+    return None
+
+
+def json_row(line: int, record: object, columns: Columns) -> Row:
+    if not isinstance(record, dict):
+        return Row(line, {}, 'this is not a JSON object. Write one on each line, like {"text": "Hello."}.')
+    values = list(record.values())
+    named = {name: values[at] for name, at in find_columns(list(record), columns).items()}
+    if odd := [name for name, value in named.items() if not isinstance(value, str | None)]:
+        return Row(line, {}, f"'{odd[0]}' is neither a string nor a number. Make it one.")
+    return Row(line, {name: (value or "").strip() for name, value in named.items()})
+
+
+def find_columns(cells: Sequence[str], columns: Columns) -> dict[str, int]:
+    """The position among a header's `cells` of each column that it names."""
+    unclaimed = {_key(cell): position for position, cell in reversed(list(enumerate(cells)))}
+    positions = {}
+    for name, spellings in columns.items():
+        if key := next((key for key in map(_key, spellings) if key in unclaimed), None):
+            positions[name] = unclaimed.pop(key)
+    return positions
+
+
+@lru_cache(maxsize=1024)
+def _key(spelling: str) -> str:
+    """The same for "File Name", "file_name" and "# filename:"."""
+    return re.sub(r"[\W_]+", "", spelling).casefold() or spelling
 
 
 def parse_number(cell: str, where: str) -> float:
@@ -145,74 +204,3 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[objec
 def _guarded(value: object) -> str:
     text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:].strip() if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def _key(spelling: str) -> str:
-    """The same for "File Name", "file_name" and "# filename:"."""
-    return re.sub(r"[\W_]+", "", spelling).casefold() or spelling
-
-
-def find_columns(cells: Sequence[str], columns: Columns) -> dict[str, int]:
-    """The position among a header's `cells` of each column that it names."""
-    unclaimed = {_key(cell): position for position, cell in enumerate(cells)}
-    positions = {}
-    for name, spellings in columns.items():
-        if key := next((key for key in map(_key, (*spellings, name)) if key in unclaimed), None):
-            positions[name] = unclaimed.pop(key)
-    return positions
-
-
-def trim_cells(cells: Iterable[str]) -> list[str]:
-    """Without spaces around them, and without the empty ones at the end."""
-    trimmed = [cell.strip() for cell in cells]
-    while trimmed and not trimmed[-1]:
-        trimmed.pop()
-    return trimmed
-
-
-def _split_record(path: Path, lines: Sequence[str], index: int, separator: str) -> tuple[list[str], int]:
-    """The cells of the row that starts at lines[index], and the number of lines that it takes."""
-    if '"' not in lines[index]:
-        return lines[index].split(separator), 1
-    following = (lines[at] + "\n" for at in range(index, len(lines)))
-    reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        cells = next(reader)
-    except csv.Error as error:
-        if "field limit" in str(error) and separator not in "\t|":
-            raise HwttsError(
-                f"{path}:{index + 1}: a quoted cell runs on for over {csv.field_size_limit():,} characters. "
-                "Close its quote, or split it."
-            ) from None
-        return _split_line(lines[index], separator), 1
-    # No real cell has both a line break and a tab or pipe: a typed quotation has swallowed the next rows.
-    if separator in "\t|" and any("\n" in cell and separator in cell for cell in cells):
-        return lines[index].split(separator), 1
-    return cells, reader.line_num
-
-
-def _split_line(line: str, separator: str) -> list[str]:
-    """Quotes that do not enclose whole cells were typed as part of the text, and stay in it."""
-    unpadded = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line)
-    try:
-        return next(csv.reader([unpadded], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return line.split(separator)
-
-
-def _no_header(path: Path, lines: Sequence[str], required: Columns) -> HwttsError:
-    example = ",".join(required)
-    if not any(line.strip() for line in lines):
-        return HwttsError(f"{path}: the file is empty. Start it with the header: {example}")
-    nearest = find_header(path, lines, {}, required)
-    if nearest is None:
-        return HwttsError(f"{path}: found no header row. Start the file with: {example}")
-    missing = next(name for name in required if name not in nearest.positions)
-    spellings = " or ".join(f"'{name}'" for name in list(dict.fromkeys((missing, *required[missing])))[:4])
-    return HwttsError(
-        f"{path}:{nearest.line}: the header has no column called {spellings}. Add or rename one."
-    )

@@ -25,6 +25,14 @@ def batch(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the audio and manifest.csv.")
     ],
+    text_column: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|N", help="The column to speak: its name, or with no header its number."),
+    ] = None,
+    id_column: Annotated[
+        str | None, typer.Option(metavar="NAME|N", help="The column that names the audio files.")
+    ] = None,
+    lines: Annotated[bool, typer.Option("--lines", help="Speak each line whole, whatever it holds.")] = False,
     voice: shared.VoiceOption = DEFAULT_VOICE,
     *,
     options: SpeechOptions,
@@ -33,7 +41,8 @@ def batch(
     lexicon: LexiconOption = None,
     shard: Annotated[str, typer.Option(metavar="I/N", help="Do only part I of N, counted from 1.")] = "1/1",
     force: Annotated[
-        bool, typer.Option("--force", help="Make every file anew, even over one that no manifest lists.")
+        bool,
+        typer.Option("--force", help="Make every file anew, even over an edited one or another batch's."),
     ] = False,
     jobs: shared.JobsOption = None,
     device: shared.DeviceOption = shared.Device.CPU,
@@ -47,21 +56,32 @@ def batch(
     Examples:
       hwtts batch lines.txt -o clips
       hwtts batch prompts.csv -o clips --format mp3 --shard 2/8
+      hwtts batch script.csv -o clips --text-column Dialogue
     """
     audio_format = choose_format(None, format_name, encoding)
     speaker = shared.load_speaker(voice, lexicon, device, vocoder)
 
     from hwtts.serving.batches.batch import run_batch
+    from hwtts.serving.batches.layouts import Layout
     from hwtts.serving.batches.manifest import Shard
 
     tally = run_batch(
-        file, output, speaker, options, audio_format, shard=Shard.parse(shard), jobs=jobs, force=force
+        file,
+        output,
+        speaker,
+        options,
+        audio_format,
+        layout=Layout(text_column, id_column, lines),
+        shard=Shard.parse(shard),
+        jobs=jobs,
+        force=force,
     )
+    edited = f", {tally.n_edited} kept as edited" if tally.n_edited else ""
     left_over = f", {tally.n_left_over} left from earlier rows" if tally.n_left_over else ""
-    say(f"{tally.manifest}: {tally.n_written} written, {tally.n_up_to_date} up to date{left_over}")
-    if lines := sorted(tally.bad_lines):
-        named = ", ".join(map(str, lines[:_LINES_NAMED]))
-        more = f" and {len(lines) - _LINES_NAMED} more" if len(lines) > _LINES_NAMED else ""
+    say(f"{tally.manifest}: {tally.n_written} written, {tally.n_up_to_date} up to date{edited}{left_over}")
+    if bad := sorted(tally.bad_lines):
+        named = ", ".join(map(str, bad[:_LINES_NAMED]))
+        more = f" and {len(bad) - _LINES_NAMED} more" if len(bad) > _LINES_NAMED else ""
         raise HwttsError(
             f"{file}: not spoken: line {named}{more}. Fix what is named above, and run it again."
         )

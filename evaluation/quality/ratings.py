@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwtts.errors import HwttsError
-from hwtts.files import reading
 from hwtts.tables import Row, parse_number, read_table
 
 Doubles = NDArray[np.float64]
@@ -17,7 +16,7 @@ QUALITY = "quality"
 LABELS = ("listener", "system", "block")
 SOURCE = "source"
 MODEL_LABELLED = "model-labelled"
-MAX_BYTES = 50_000_000
+MAX_MB = 50
 
 # The short ones head the paper's Table 2.
 _OTHER_SPELLINGS = {
@@ -40,12 +39,9 @@ class Ratings:
 
 
 def read_ratings(path: Path, *, with_quality: bool = True) -> Ratings:
-    with reading(path):
-        if path.stat().st_size > MAX_BYTES:
-            raise HwttsError(f"{path}: the table is over {MAX_BYTES // 10**6} MB. Split it.")
     names = (*MEASURES, QUALITY) if with_quality else MEASURES
     required = {name: (name, *_OTHER_SPELLINGS[name]) for name in names}
-    rows = read_table(path, required, {name: (name,) for name in (*LABELS, SOURCE)})
+    rows = read_table(path, required, {name: (name,) for name in (*LABELS, SOURCE)}, MAX_MB)
     if not rows:
         raise HwttsError(f"{path}: the table has a header but no rows. Add the ratings below it.")
     for row in rows:

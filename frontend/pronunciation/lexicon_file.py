@@ -15,15 +15,28 @@ from hwtts.frontend.pronunciation.given import with_phones, word_texts
 from hwtts.frontend.pronunciation.ipa import parse_ipa
 from hwtts.frontend.pronunciation.respelling import respelled
 from hwtts.frontend.utterance import Word
-from hwtts.tables import find_header, named_cells, rows_below, split_rows
+from hwtts.progress import say
+from hwtts.tables import Header, cell_at, find_header, split_line, split_rows
 
 FORMAT_VERSION = 1
 MAX_WRITTEN, MAX_LINE = 200, 2_000
 
 _COLUMNS = {
-    "written": ("word", "words", "phrase", "term", "text", "name", "grapheme", "spelling"),
-    "spoken": ("pronunciation", "respelling", "arpabet", "phones", "phonemes", "phoneme", "say", "alias"),
+    "written": ("word", "words", "phrase", "term", "text", "name", "grapheme", "spelling", "written"),
+    "spoken": (
+        "pronunciation",
+        "respelling",
+        "arpabet",
+        "phones",
+        "phonemes",
+        "phoneme",
+        "say",
+        "alias",
+        "spoken",
+    ),
 }
+# Below other entries, "term = say" is one more of them. Nobody wants a word to be spoken as "pronunciation".
+_EVERYDAY_WORDS = ("say", "alias", "spoken")
 _HEADER = re.compile(f"(?:{'|'.join(_COLUMNS['written'])}) (?:{'|'.join(_COLUMNS['spoken'])})", re.IGNORECASE)
 _TITLE = re.compile(r"[A-Za-z' ]*\b(?:lexicon|pronunciations|dictionary|list|words|names):?", re.IGNORECASE)
 _VERSION = re.compile(r"#\s*hwtts lexicon (\d{1,9})\b", re.IGNORECASE)
@@ -69,9 +82,9 @@ def _split_at_space(line: str) -> list[str]:
     return [" ".join(tokens[:cut]), " ".join(tokens[cut:])]
 
 
-def _cells(path: Path, line: str) -> list[str]:
+def _cells(line: str) -> list[str]:
     if line.startswith('"') and (quoted := re.match(r'"(?:[^"]|"")*"\s*([\t|;,=])', line)):
-        return next(split_rows(path, [line], quoted[1], 0))[1]
+        return split_line(line, quoted[1])
     for separator in _SEPARATORS:
         cells = [cell.strip() for cell in re.split(separator, line)]
         if (
@@ -85,24 +98,56 @@ def _cells(path: Path, line: str) -> list[str]:
 
 
 def _rows(path: Path, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    if header := find_header(path, lines, _COLUMNS, {}):
-        for number, cells in rows_below(header, path, lines):
-            named = named_cells(header, cells)
-            if len(cells) > 1 or not _COMMENT.match(cells[0]):
-                yield number, cells if len(cells) > len(header.cells) else [named["written"], named["spoken"]]
+    if not (header := find_header(lines, _COLUMNS, {})):
+        yield from _typed_rows(path, _filled(lines))
         return
-    first = next((line for line in lines if line.strip()), "")
-    for number, line in enumerate(lines, 1):
-        if line is first and _TITLE.fullmatch(line.strip(" \t,;")):
-            continue
-        line = _REMARK.sub("", line.replace("\xa0", " ")).strip().rstrip(" \t,;|")
-        if line and not _COMMENT.match(line):
-            try:
-                cells = _cells(path, line)
-            except ValueError as error:
-                raise HwttsError(f"{path}:{number}: {error}") from None
-            if not _HEADER.fullmatch(" ".join(cells)):
-                yield number, cells
+    above = _filled(lines[: header.line - 1])
+    entries = [(number, line) for number, line in above if _is_entry(line, lines[header.line - 1], header)]
+    if entries and len(header.cells) == 2 and header.cells[1].casefold() in _EVERYDAY_WORDS:
+        titles = {number for number, _ in above if number < entries[0][0]}
+        yield from _typed_rows(path, [each for each in _filled(lines) if each[0] not in titles])
+    else:
+        titles = {number for number, _ in above} - {number for number, _ in entries}
+        yield from _typed_rows(path, entries)
+        for number, cells in split_rows(lines, header.separator, header.line):
+            named = [cell_at(cells, header.positions[name]) for name in _COLUMNS]
+            is_header = [cells[0].lstrip("\ufeff"), *cells[1:]] == header.cells
+            if not is_header and (len(cells) > 1 or not _COMMENT.match(cells[0])):
+                yield number, cells if len(cells) > len(header.cells) else named
+    for number in sorted(titles):
+        say(f"{path}:{number}: this line is taken for a title. Put # before it, or = inside it.")
+
+
+def _filled(lines: list[str]) -> list[tuple[int, str]]:
+    """The lines and their numbers, without comments, padding and a title such as "My word list"."""
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    if filled and _TITLE.fullmatch(filled[0][1].strip(" \t,;")):
+        del filled[0]
+    bare = ((at, _REMARK.sub("", line.replace("\xa0", " ")).strip().rstrip(" \t,;|")) for at, line in filled)
+    return [(number, line) for number, line in bare if line and not _COMMENT.match(line)]
+
+
+def _is_entry(line: str, header_line: str, header: Header) -> bool:
+    """Above a header, "Fantasy novel" and "Names, places" are titles, though either would do as an entry."""
+    try:
+        written, spoken = _cells(line)
+        _spoken_words(written, spoken.strip('"“”'))
+    except ValueError:
+        return False
+    mark = header.separator
+    is_like_header = mark in line and (f"{mark} " in line) == (f"{mark} " in header_line)
+    return is_like_header or _is_arpabet(spoken) or bool(re.search(r"[\t=|→]|->|  |/$|[a-z]-[A-Z]{2}", line))
+
+
+def _typed_rows(path: Path, filled: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+    for number, line in filled:
+        try:
+            cells = _cells(line)
+        except ValueError as error:
+            raise HwttsError(f"{path}:{number}: {error}") from None
+        may_be_entry = line != filled[0][1] and cells[-1].casefold() in _EVERYDAY_WORDS
+        if may_be_entry or not _HEADER.fullmatch(" ".join(cells)):
+            yield number, cells
 
 
 def _spoken_words(written: str, spoken: str) -> tuple[Word, ...]:

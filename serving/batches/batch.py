@@ -1,153 +1,55 @@
 """One audio file for each row of a batch file, skipping those that are up to date."""
 
-import hashlib
 import os
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-from hwtts import __version__
-from hwtts.errors import HwttsError
-from hwtts.files import make_folder, reading
-from hwtts.output.encoders import to_file
+from hwtts.errors import HwttsError, option_name
+from hwtts.files import make_folder
 from hwtts.output.formats import AudioFormat
 from hwtts.progress import progress, say
-from hwtts.serving.batches.manifest import Entry, Manifest, Shard, checksum
-from hwtts.serving.batches.rows import BadRow, Row, read_rows
+from hwtts.serving.batches.clips import ClipWriter, Outcome, Task, TaskMaker
+from hwtts.serving.batches.layouts import Layout
+from hwtts.serving.batches.manifest import Entry, Manifest, Shard, checksum_at
+from hwtts.serving.batches.rows import BadRow, Row, name_key, read_rows
 from hwtts.synthesis.options import SpeechOptions
-from hwtts.synthesis.recording import record
 from hwtts.synthesis.speaker import Speaker
-from hwtts.synthesis.voices.bundled import bundled_voices, find_voice
 from hwtts.synthesis.workers import Workers
 
 _SECONDS_PER_CHARACTER = 0.06
-_VOICES_IN_MEMORY = 4
-_SAVE_INTERVAL_S = 10.0
+_ABANDONED_S = 2.0  # A file that is being written grows many times a second.
+
+Known = Mapping[str, Sequence[Entry]]
 
 
 @dataclass
 class Tally:
+    """What has happened to each row so far."""
+
+    source: Path
     manifest: Path
+    entries: dict[str, Entry] = field(default_factory=dict)
     n_written: int = 0
     n_up_to_date: int = 0
+    n_edited: int = 0  # Files that the user has changed, and that are kept.
     n_left_over: int = 0  # Files of rows that the batch no longer has.
     bad_lines: list[int] = field(default_factory=list)
 
-
-class _Task(NamedTuple):
-    line: int
-    entry: Entry
-    voice: Path
-    options: SpeechOptions
-
-
-class _Outcome(NamedTuple):
-    entry: Entry | None  # None if it failed.
-    messages: list[str]
-
-
-class _Studio:
-    """Makes one row's file, in whichever process it is called."""
-
-    def __init__(self, speaker: Speaker, folder: Path, audio_format: AudioFormat) -> None:
-        self.speaker, self.folder, self.audio_format = speaker, folder, audio_format
-        self._other_speakers: dict[Path, Speaker] = {}
-
-    def __call__(self, task: _Task) -> _Outcome:
-        path, messages = self.folder / task.entry.file, list[str]()
-        try:
-            destination = to_file(path, self.audio_format)
-            seconds = record(
-                self._speaker(task.voice), task.entry.text, task.options, destination, messages.append
-            )
-            return _Outcome(task.entry._replace(duration=f"{seconds:.3f}", checksum=checksum(path)), messages)
-        except HwttsError as error:
-            return _Outcome(None, [*messages, str(error)])
-
-    def _speaker(self, voice: Path) -> Speaker:
-        usual, others = self.speaker, self._other_speakers
-        if voice == usual.file.path:
-            return usual
-        if voice not in others:
-            if len(others) == _VOICES_IN_MEMORY:
-                others.popitem()
-            others[voice] = Speaker(voice, usual.lexicon, usual.device, usual.vocoder)
-        return others[voice]
-
-
-class _Planner:
-    """Turns a row into a task, with the fingerprint of all that decides its samples."""
-
-    def __init__(self, source: Path, studio: _Studio, options: SpeechOptions) -> None:
-        self._source, self._studio, self._options = source, studio, options
-        speaker = studio.speaker
-        lexicon = speaker.lexicon.fingerprint if speaker.lexicon else ""
-        self._setup = repr((__version__, lexicon, speaker.device, speaker.vocoder, studio.audio_format))
-        self._voices: dict[str | None, tuple[Path, str]] = {}
-
-    def task(self, row: Row) -> _Task:
-        if row.voice not in self._voices:
-            path = self._find(row.voice)
-            with reading(path), path.open("rb") as file:
-                self._voices[row.voice] = path, hashlib.file_digest(file, "sha256").hexdigest()
-        voice, digest = self._voices[row.voice]
-        options = self._options if row.rate is None else replace(self._options, rate=row.rate)
-        fingerprint = hashlib.sha256(f"{self._setup} {digest} {options} {row.text}".encode()).hexdigest()
-        name = row.name + self._studio.audio_format.extension
-        entry = Entry(name, row.text, "", voice.stem, f"{options.rate:g}", f"sha{fingerprint[:20]}")
-        return _Task(row.line, entry, voice, options)
-
-    def _find(self, voice: str | None) -> Path:
-        """A row's path may start from the batch file's folder or from the current one."""
-        if voice is None:
-            return self._studio.speaker.file.path
-        beside = self._source.parent / voice
-        if voice.lower() not in bundled_voices() and os.path.isfile(beside):  # noqa: PTH113 (Path raises on a long one)
-            return beside
-        with reading(voice[:80]):
-            return find_voice(voice)
-
-
-class _Ledger:
-    """What has happened to each row so far."""
-
-    def __init__(self, source: Path, folder: Path, shard: Shard) -> None:
-        self._source, self._folder = source, folder
-        self.manifest = Manifest(folder, shard)
-        self.tally = Tally(self.manifest.path)
-        self.entries: dict[str, Entry] = {}
-        self._save_at = 0.0
-
     def refuse(self, line: int, message: str) -> None:
-        say(f"{self._source}:{line}: {message}")
-        self.tally.bad_lines.append(line)
+        say(f"{self.source}:{line}: {message}")
+        self.bad_lines.append(line)
 
-    def note(self, task: _Task, outcome: _Outcome) -> None:
+    def note(self, task: Task, outcome: Outcome) -> None:
         for message in outcome.messages:
-            say(f"{self._source}:{task.line}: {message}")
+            say(f"{self.source}:{task.line}: {message}")
         if outcome.entry is None:
-            self.tally.bad_lines.append(task.line)
-            del self.entries[task.entry.file]
+            self.bad_lines.append(task.line)
         else:
-            self.tally.n_written += 1
+            self.n_written += 1
             self.entries[task.entry.file] = outcome.entry
-        if time.monotonic() > self._save_at:
-            self.save()
-
-    def save(self, *, is_final: bool = False) -> None:
-        """Often enough that a killed run loses little, and for at most a hundredth of the time."""
-        started = time.monotonic()
-        earlier = [entry for file, entry in self.manifest.earlier.items() if file not in self.entries]
-        entries = [*self.entries.values(), *earlier]
-        if is_final:
-            present = {path.name for path in self._folder.iterdir()}
-            entries = [
-                entry for entry in entries if entry.file in present or (self._folder / entry.file).exists()
-            ]
-        self.manifest.save(entries)
-        self._save_at = time.monotonic() + max(_SAVE_INTERVAL_S, 100 * (time.monotonic() - started))
 
 
 def run_batch(
@@ -157,56 +59,123 @@ def run_batch(
     options: SpeechOptions,
     audio_format: AudioFormat,
     *,
-    shard: Shard = Shard(),  # noqa: B008 (a tuple)
+    layout: Layout = Layout(),  # noqa: B008 (a tuple)
+    shard: Shard = Shard(),  # noqa: B008
     jobs: int | None = None,
     force: bool = False,
 ) -> Tally:
     """A bad row is named on standard error, and the rest go on. `force` makes every file anew."""
     n_jobs = speaker.count_jobs(jobs)
     audio_format.sample_rate(options.sample_rate, speaker.sample_rate)
-    rows = read_rows(source)
+    rows = read_rows(source, layout)
+    texts = {row.name + audio_format.extension: row.text for row in rows if isinstance(row, Row)}
     make_folder(folder)
-    studio, ledger = _Studio(speaker, folder, audio_format), _Ledger(source, folder, shard)
-    own_rows = rows[shard.number - 1 :: shard.total]
-    tasks = _plan(own_rows, _Planner(source, studio, options), ledger, folder, force)
-    ledger.save()  # Claims the names, so that even a killed run's files are known to be ours.
+    manifest, source_name = Manifest(folder, shard), _name_from(folder, source)
+    maker, tally = TaskMaker(source, speaker, options, audio_format), Tally(source, manifest.path)
+    tasks: list[Task] = []
+    with manifest.locked():
+        known = manifest.known()
+        shared = set() if force else _shared_files(source, source_name, folder, texts, known)
+        for row in rows[shard.number - 1 :: shard.total]:
+            try:
+                if isinstance(row, BadRow):
+                    raise HwttsError(row.message)
+                task = maker.task(row, source_name)
+                entries = None if force else known.get(name_key(task.entry.file), [])
+                tasks += _work_left(task, entries, task.entry.file in shared, tally)
+            except HwttsError as error:
+                tally.refuse(row.line, str(error))
+        manifest.save(tally.entries)  # Claims the names, so that a batch that starts now keeps off them.
     try:
-        with Workers(studio, ledger.note, n_jobs) as workers:
+        with Workers(ClipWriter(speaker, manifest, audio_format), tally.note, n_jobs) as workers:
             for task in progress(tasks, "speaking", len(tasks), "rows") if tasks else ():
                 workers.submit(task, len(task.entry.text) * _SECONDS_PER_CHARACTER)
     finally:
-        ledger.save(is_final=True)
-    wanted = {row.name + audio_format.extension for row in rows if isinstance(row, Row)}
-    ledger.tally.n_left_over = sum(
-        (folder / file).exists() for file in ledger.manifest.earlier.keys() - wanted
+        with manifest.locked():
+            listed = manifest.save(tally.entries, is_final=True)
+    tally.n_left_over = sum(
+        bool(entry.checksum) and entry.source in (source_name, "") and entry.file not in texts
+        for entry in listed
     )
-    return ledger.tally
+    _remove_partial_files(folder)
+    return tally
 
 
-def _plan(
-    rows: Sequence[Row | BadRow], planner: _Planner, ledger: _Ledger, folder: Path, force: bool
-) -> list[_Task]:
-    tasks = []
-    for row in rows:
-        if isinstance(row, BadRow):
-            ledger.refuse(*row)
+def _name_from(folder: Path, source: Path) -> str:
+    """The batch file's path from the folder, which stays the same when both are moved."""
+    real = os.path.realpath(source)
+    if not Path(real).is_file():
+        return ""
+    with suppress(ValueError):  # Windows has no path from one drive to another.
+        real = os.path.relpath(real, os.path.realpath(folder))
+    return Path(real).as_posix().encode(errors="replace").decode().strip()
+
+
+def _shared_files(
+    source: Path, source_name: str, folder: Path, texts: Mapping[str, str], known: Known
+) -> set[str]:
+    """The files that another batch made from the same text. One with another text stops this batch.
+
+    Files whose batch file is unknown or gone count as this one's, if it has most of their texts.
+    """
+    others: dict[str, Entry] = {}
+    orphans: dict[str, Entry] = {}
+    for file in texts:
+        entries = known.get(name_key(file), ())
+        if not entries or any(entry.source == source_name != "" for entry in entries):
             continue
-        try:
-            task = planner.task(row)
-            file, path = task.entry.file, folder / task.entry.file
-            if path.is_symlink():
-                raise HwttsError(f"{path} is a link, which may lead out of the folder. Remove it.")
-            if not force and not ledger.manifest.owns(file) and path.exists():
-                raise HwttsError(
-                    f"{path} exists, and no manifest lists it. Move it, or replace it with --force."
-                )
-            finished = None if force else ledger.manifest.finished(file, task.entry.fingerprint)
-        except HwttsError as error:
-            ledger.refuse(row.line, str(error))
-            continue
-        ledger.entries[file] = finished or task.entry
-        if finished:
-            ledger.tally.n_up_to_date += 1
-        else:
-            tasks.append(task)
-    return tasks
+        entry = entries[-1]
+        has_source = bool(entry.source) and os.path.lexists(folder / entry.source)
+        if (folder / file).exists() or (has_source and not entry.checksum):
+            (others if has_source else orphans)[file] = entry
+    wanted = set(texts.values())
+    if 2 * sum(entry.text in wanted for entry in orphans.values()) <= len(orphans):
+        others |= orphans
+    if lost := [entry for file, entry in others.items() if entry.text != texts[file]]:
+        owner = os.path.normpath(folder / lost[0].source) if lost[0].source else "another batch file"
+        more = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
+        raise HwttsError(
+            f"{source}: it would replace {folder / lost[0].file}{more}, made from {owner}. Choose another "
+            f"folder, give the rows other ids, or replace them with {option_name('force', True)}."
+        )
+    return set(others)
+
+
+def _work_left(task: Task, entries: Sequence[Entry] | None, is_shared: bool, tally: Tally) -> list[Task]:
+    """Only a file that is exactly as this batch wrote it is replaced. Without `entries`, any file is."""
+    wanted, path = task.entry, tally.manifest.parent / task.entry.file
+    if path.is_symlink():
+        raise HwttsError(f"{path} is a link, which may lead out of the folder. Remove it.")
+    actual = checksum_at(path)
+    if actual and entries is not None:
+        written = [entry for entry in entries if entry.checksum]
+        if intact := [entry for entry in written if entry.checksum == actual]:
+            kept = [entry for entry in intact if entry.fingerprint == wanted.fingerprint]
+            tally.n_up_to_date += bool(kept)
+        elif kept := [entry for entry in written if entry.text == wanted.text]:
+            say(f"{tally.source}:{task.line}: {path} has been edited, and is kept. Delete it for a new one.")
+            tally.n_edited += 1
+        if kept:
+            owner = kept[-1].source if is_shared else wanted.source
+            tally.entries[wanted.file] = kept[-1]._replace(file=wanted.file, source=owner)
+            return []
+        if is_shared or not intact:
+            cause = "is another batch's" if is_shared else "has been edited"
+            raise HwttsError(
+                f"{path} {cause if written else 'exists, and no manifest has its checksum'}. "
+                f"Move or delete it, or make every file anew with {option_name('force', True)}."
+            )
+    tally.entries[wanted.file] = wanted
+    return [task._replace(replaces=actual)]
+
+
+def _remove_partial_files(folder: Path) -> None:
+    """Those that killed runs left. One that is still growing belongs to a run that is going on."""
+    with suppress(OSError):
+        stamps = {path: path.stat().st_mtime for path in folder.glob(".hwtts-*.partial")}
+        if stamps:
+            time.sleep(min(max(max(stamps.values()) + _ABANDONED_S - time.time(), 0), _ABANDONED_S))
+        for path, stamp in stamps.items():
+            with suppress(OSError):
+                if path.stat().st_mtime == stamp:
+                    path.unlink()

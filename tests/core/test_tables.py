@@ -55,6 +55,10 @@ def test_a_typed_quotation_swallows_no_rows(table, separator):
     assert texts == ['"Wait here.', 'I will be back."', '"No," she said.', '"Open']
 
 
+def test_a_quote_that_never_closes_is_text(table):
+    assert len(table('name,text\na,"Go\n' + "b,Go on.\n" * 30_000)) == 30_001
+
+
 def test_one_column_keeps_its_commas(table):
     rows = table('Text\nOne, two; three\n"Four, five"\nText\n', {"text": ["text"]})
     assert [row.cells["text"] for row in rows] == ["One, two; three", "Four, five", "Text"]
@@ -68,13 +72,12 @@ def test_a_title_that_names_one_column_is_not_the_header(table):
     ("content", "message"),
     [
         ("name,text\na,Hail, then sun.\n", r"table.csv:2: the row has 3 cells.*double quotes"),
-        ("name,words\na,b\n", r"table.csv:1: .*no column called 'text' or 'sentence'"),
+        ("name,words\na,b\n", r"table.csv:1: .*no column called 'text'"),
         ("a,Hail\n", "no header row.*name,text"),
-        ("\n \n", "empty"),
-        ("name,text,Text\n", "two columns are called 'Text'"),
+        ("\n \n", "no header row"),
+        ("name,text,Text\n", "two columns are called 'text'"),
         ("name,text\na,café\n".encode("cp1252"), "UTF-8"),
-        pytest.param("name,text\na," + "x" * 200_000, "table.csv:2: the row is over", id="long"),
-        pytest.param('name,text\na,"' + "Go on.\n" * 30_000, "table.csv:2: a quoted cell runs on", id="open"),
+        ("a,Hail\nname,text\nb,Sun\n", "table.csv:1: this row is above .* header"),
     ],
 )
 def test_refusals_name_the_cause(table, content, message):
@@ -113,4 +116,4 @@ def test_text_never_becomes_a_formula_and_numbers_stay_numbers(tmp_path):
 def test_what_is_written_is_read_back(tmp_path_factory, texts, suffix):
     path = tmp_path_factory.getbasetemp() / f"round-trip.{suffix}"
     write_table(path, ["name", "text"], enumerate(texts))
-    assert [row.cells["text"] for row in read_table(path, REQUIRED)] == [text.strip() for text in texts]
+    assert [row.cells["text"] for row in read_table(path, REQUIRED, {})] == [text.strip() for text in texts]

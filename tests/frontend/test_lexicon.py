@@ -58,6 +58,27 @@ def test_a_line_as_people_write_it(load, text):
     assert matched(load(text), "Siobhan is here") == ("Siobhan", SIOBHAN)
 
 
+@pytest.mark.parametrize("separator", ["\t", ",", ", ", "|", " = ", " "])
+@pytest.mark.parametrize(
+    ("middle", "more"),
+    [(("name", "alias"), ["name"]), (("term", "say"), ["term"]), (("Word", "Pronunciation"), [])],
+)
+def test_a_line_like_a_header_discards_nothing(load, separator, middle, more):
+    lines = [("gif", "jif"), middle, ("Siobhan", SIOBHAN)]
+    lexicon = load("\n".join(map(separator.join, lines)))
+    written = [word for word in ("gif", "Siobhan", "name", "term", "word") if lexicon.match(word, 0)]
+    assert written == ["gif", "Siobhan", *more]
+
+
+@pytest.mark.parametrize(
+    "title", ["Fantasy novel", "Names, places", "Saved on,2024-05-01", "Part 2: Ireland"]
+)
+@pytest.mark.parametrize("header", ["word,pronunciation", "term,say"])
+def test_a_title_above_the_header_is_no_entry(load, title, header, capsys):
+    assert load(f"{title}\n{header}\ngif,jif").fingerprint == load("gif jif").fingerprint
+    assert "my.lex:1: this line is taken for a title" in capsys.readouterr().err
+
+
 ENTRIES = """
 Siobhan shiv-awn
 SQL sequel

@@ -1,6 +1,9 @@
 import csv
+import os
 import shutil
+import subprocess
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
@@ -8,9 +11,9 @@ import soundfile
 
 from hwtts import HwttsError, Voice
 from hwtts.output.formats import AudioFormat
+from hwtts.serving.batches import clips
 from hwtts.serving.batches.batch import run_batch
-from hwtts.serving.batches.manifest import Shard
-from hwtts.serving.batches.rows import BadRow, Row, read_rows
+from hwtts.serving.batches.manifest import Manifest, Shard
 from hwtts.synthesis.options import SpeechOptions
 from hwtts.synthesis.speaker import Speaker
 from hwtts.synthesis.voices.bundled import find_voice
@@ -22,26 +25,15 @@ def speaker():
 
 
 @pytest.fixture
-def rows_of(tmp_path):
-    def read(text, name="rows.txt"):
-        (tmp_path / name).write_bytes(text.encode())
-        return read_rows(tmp_path / name)
-
-    return read
-
-
-@pytest.fixture
 def out(tmp_path):
     return tmp_path / "out"
 
 
 @pytest.fixture
 def batch(speaker, tmp_path, out):
-    def run(text, options=SpeechOptions(), audio_format=AudioFormat(), speaker=speaker, **settings):  # noqa: B008
-        (tmp_path / "rows.txt").write_text(text, encoding="utf-8")
-        return run_batch(
-            tmp_path / "rows.txt", out, speaker, options, audio_format, **{"jobs": 1, **settings}
-        )
+    def run(text, options=SpeechOptions(), name="rows.txt", **settings):  # noqa: B008
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return run_batch(tmp_path / name, out, speaker, options, AudioFormat(), **{"jobs": 1, **settings})
 
     return run
 
@@ -53,90 +45,6 @@ def listed(path):
 
 def names(folder):
     return sorted(path.name for path in folder.iterdir())
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.txt", "a|Hi, Tom.|bdl|1.5\nb|Bye."),
-        ("a.txt", "\ufeffa | Hi, Tom. | bdl | 1.5\r\n\r\nb.wav|Bye.|\r\n"),
-        ("a.txt", "a\tHi, Tom.\tbdl\t1.5\nb\tBye."),
-        ("a.txt", '"a"|"Hi, Tom."|"bdl"|"1.5"\n|||\n"b"|"Bye."'),
-        ("a.txt", "My prompts\nText|ID|Rate|Voice\nHi, Tom.|a|1.5|bdl\nBye.|b"),
-        ("a.csv", 'id,text,voice,rate\na,"Hi, Tom.",bdl,1.5\nb,Bye.,,'),
-        ("a.CSV", "Prompts;;;\r\n;;;\r\nFile name;Text;Voice;Speed;Notes\r\n"
-                  "a;Hi, Tom.;bdl;1,5;x\r\nb;Bye.;;;\r\n"),
-        ("a.tsv", "id\ttext\tvoice\trate\na\tHi, Tom.\tbdl\t150%\nb\tBye."),
-        ("a.jsonl", '{"id": "a", "text": "Hi, Tom.", "voice": "bdl", "rate": 1.5}\n\n'
-                    '{"ID": "b", "Text": "Bye.", "rate": null, "extra": [1]}'),
-    ],
-)  # fmt: skip
-def test_every_layout_gives_the_same_rows(rows_of, name, text):
-    assert [row[1:] for row in rows_of(text, name)] == [
-        ("a", "Hi, Tom.", "bdl", 1.5),
-        ("b", "Bye.", None, None),
-    ]
-
-
-def test_plain_lines_are_named_by_their_number(rows_of):
-    assert rows_of('Text\n\n"Yes," I said, twice.\n|this one | that one\n') == [
-        Row(1, "000001", "Text"),
-        Row(3, "000003", '"Yes," I said, twice.'),
-        Row(4, "000004", "this one | that one"),
-    ]
-
-
-@pytest.mark.parametrize(
-    "text", ["Fill in the form.\nName, text, date\nThanks.", "a|Hello.\nkey|Prompt\nb|Bye."]
-)
-def test_a_row_that_sounds_like_a_header_is_spoken(rows_of, text):
-    assert [row.text for row in rows_of(text)] == [line.rpartition("|")[2] for line in text.split("\n")]
-
-
-def test_ljspeech_metadata_gives_its_normalised_text(rows_of):
-    rows = rows_of("a|Rain fell.|Rain fell.\nb|In 1906.|In nineteen oh six.", "metadata.csv")
-    assert [row.text for row in rows] == ["Rain fell.", "In nineteen oh six."]
-
-
-@pytest.mark.parametrize(
-    "line",
-    ["../up|Hi.", "/tmp/x|Hi.", "a\\b|Hi.", "C:x|Hi.", "..|Hi.", ".hidden|Hi.", "NUL|Hi.", "x" * 300 + "|Hi.",
-     "CAFÉ|Hi.", "cafe\u0301|Hi.", "café.wav|Hi.", "000002|Hi.", "a|", "a||", "a|Hi.|bld", "a|Hi.|slt|fast",
-     "this one | that one", pytest.param("a|" + "x" * 50_001, id="long")],
-)  # fmt: skip
-def test_a_bad_line_spoils_only_itself(rows_of, line):
-    assert [type(row) for row in rows_of(f"café|One.\nTwo.\n{line}\nFour.")] == [Row, Row, BadRow, Row]
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "{",
-        "[1]",
-        '{"id": "a"}',
-        '{"text": ["a"]}',
-        '{"text": "a", "id": "\\ud800"}',
-        pytest.param("[" * 9999, id="deep"),
-    ],
-)
-def test_a_bad_json_line_spoils_only_itself(rows_of, line):
-    rows = rows_of(f'{{"text": "One."}}\n{line}\n{{"id": 7, "text": 1.50}}', "a.jsonl")
-    assert isinstance(rows[1], BadRow)
-    assert rows[2] == Row(3, "7", "1.50")
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("a.txt", " \n", "no rows"),
-        ("a.csv", "a,Hello.", "no header"),
-        ("a.txt", "a;Hi.\nb;Bye.", "no header"),
-        ("a.json", '[{"text": "Hi."}]', "JSON Lines"),
-    ],
-)
-def test_a_file_that_is_no_batch_is_refused(rows_of, name, text, message):
-    with pytest.raises(HwttsError, match=message):
-        rows_of(text, name)
 
 
 def test_files_hold_what_the_voice_says_and_the_manifest_lists_them(batch, out, tmp_path):
@@ -161,7 +69,7 @@ def test_a_rerun_redoes_only_what_changed(batch, out):
     text = "a|One.\nb|Five.\nc|Three."
     assert counts(text) == (1, 2)
     (out / "a.wav").unlink()
-    (out / "c.wav").write_bytes((out / "c.wav").read_bytes()[:-2] + b"xx")
+    (out / "c.wav").write_bytes(b"")
     assert counts(text) == (2, 1)
     assert counts(text, force=True) == (3, 0)
     assert counts(text, SpeechOptions(pitch=1)) == (3, 0)
@@ -209,6 +117,108 @@ def test_other_files_are_safe(batch, out, tmp_path):
     with pytest.raises(HwttsError, match="not a manifest"):
         batch("a|One.")
     assert "Keep me" in (out / "manifest.csv").read_text()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def as_in_first_release(folder):
+    """Its manifest had no `source`, and its version gave other fingerprints."""
+    rows = listed(folder / "manifest.csv")
+    with (folder / "manifest.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0])[:-1], extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(row | {"fingerprint": "sha0"} for row in rows)
+
+
+@pytest.mark.parametrize("first", ["is there", "is gone", "was made by 0.1"])
+def test_a_second_batch_file_replaces_nothing(batch, out, tmp_path, first):
+    batch("Chapter one.\nRain fell.")
+    if first == "is gone":
+        (tmp_path / "rows.txt").unlink()
+    elif first == "was made by 0.1":
+        as_in_first_release(out)
+    before, second = contents(out), "Chapter one.\nSnow fell.\nIt lay."
+    with pytest.raises(HwttsError, match=r"would replace .*000002.wav.*force"):
+        batch(second, name="second.txt")
+    assert contents(out) == before
+    assert batch(second, name="second.txt", force=True).n_written == 3
+    assert batch(second, name="second.txt").n_up_to_date == 3
+
+
+def test_batch_files_with_their_own_ids_share_a_folder(batch, out):
+    batch("a|One.\nbeep|Beep.")
+    tally = batch("b|Two.\nbeep|Beep.", name="second.txt")
+    assert (tally.n_written, tally.n_up_to_date, tally.n_left_over) == (1, 1, 0)
+    assert batch("b|Two.\nbeep|Beep.|bdl", name="second.txt").bad_lines == [2]
+    assert batch("a|One.\nbeep|Boop.").n_written == 1
+    assert {row["file"]: row["source"] for row in listed(out / "manifest.csv")} == {
+        "a.wav": "../rows.txt",
+        "beep.wav": "../rows.txt",
+        "b.wav": "../second.txt",
+    }
+
+
+def test_a_renamed_batch_file_keeps_its_folder(batch, tmp_path):
+    batch("One.\nTwo.\nThree.")
+    (tmp_path / "rows.txt").unlink()
+    assert batch("One.\nTwo.\nFour.", name="new.txt").n_written == 1
+    assert batch("Five.\nSix.", name="new.txt").n_written == 2
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_an_edited_clip_is_kept(batch, out, is_old):
+    batch("a|One.\nb|Two.\nc|Three.")
+    if is_old:
+        as_in_first_release(out)
+    edited = (out / "a.wav").read_bytes()[:-400]
+    (out / "a.wav").write_bytes(edited)
+    tally = batch("a|One.\nb|Two.\nc|Six.")
+    assert (tally.n_edited, tally.n_written, tally.bad_lines) == (1, 1 + is_old, [])
+    for _ in range(2):
+        assert batch("a|Ten.\nb|Two.\nc|Six.").bad_lines == [1]
+    assert (out / "a.wav").read_bytes() == edited
+    assert batch("a|Ten.", force=True).n_written == 1
+
+
+def test_a_file_that_appears_during_the_run_is_kept(batch, out, monkeypatch):
+    def record(*arguments, record=clips.record):
+        (out / "b.wav").write_bytes(b"a recording")
+        return record(*arguments)
+
+    monkeypatch.setattr(clips, "record", record)
+    assert batch("a|One.\nb|Two.").bad_lines == [2]
+    assert (out / "b.wav").read_bytes() == b"a recording"
+
+
+def test_a_killed_run_leaves_enough_to_tell_its_files_from_edited_ones(batch, out, monkeypatch):
+    batch("a|One.")
+    with monkeypatch.context() as patch:
+        save = Manifest.save
+        patch.setattr(Manifest, "save", lambda *given, is_final=False: [] if is_final else save(*given))
+        batch("a|Uno.\nb|Two.\nc|Three.\nd|Four.")
+    (out / ".hwtts-0123456789ab.partial").write_bytes(b"half")
+    os.utime(out / ".hwtts-0123456789ab.partial", (0, 0))
+    (out / "c.wav").write_bytes(b"edited")
+    tally = batch("a|Uno.\nb|Six.\nc|Ten.\nd|Four.")
+    assert (tally.n_up_to_date, tally.n_written, tally.bad_lines) == (2, 1, [3])
+    assert names(out) == ["a.wav", "b.wav", "c.wav", "d.wav", "manifest.csv"]
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_two_batches_at_once(hwtts_path, out, tmp_path, has_ids):
+    rows = {name: [f"{name}{n}|" * has_ids + f"{name} {n}." for n in range(12)] for name in ("Red", "Blue")}
+    for name, lines in rows.items():
+        (tmp_path / name).write_text("\n".join(lines))
+    runs = {name: subprocess.Popen([hwtts_path, "batch", tmp_path / name, "-o", out]) for name in rows}
+    done = [name for name, run in runs.items() if run.wait() == 0]
+    assert len(done) == 1 + has_ids
+    entries = listed(out / "manifest.csv")
+    assert sorted(row["text"] for row in entries) == sorted(
+        f"{name} {n}." for name in done for n in range(12)
+    )
+    assert all(row["checksum"] == f"crc{zlib.crc32((out / row['file']).read_bytes()):08x}" for row in entries)
 
 
 def test_shards_cover_each_row_once_and_a_whole_run_joins_their_manifests(batch, out):

@@ -176,7 +176,7 @@ def test_a_long_file_shows_progress(hwtts, tmp_path):
 
 
 def test_batch_names_a_bad_line_and_goes_on(hwtts, voice, tmp_path):
-    (tmp_path / "a.txt").write_text("\n".join([*LINES, "../up|No.", "last|Yes."]))
+    (tmp_path / "a.txt").write_text("\n".join([*LINES, "nul|No.", "last|Yes."]))
     result = hwtts("batch", "a.txt", "-o", "out", "-j", "3", cwd=tmp_path, check=False)
     assert result.returncode == 1
     assert "a.txt:71: " in result.stderr

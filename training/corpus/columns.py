@@ -17,11 +17,13 @@ class Roles:
     labels: list[int]  # Short values that are no part of the text: the speaker, a duration, a language.
 
 
-def assign_roles(rows: Sequence[Sequence[str]], audio: int) -> Roles:
-    """`audio` is the column of file names. A column that fits no role is left out."""
+def assign_roles(rows: Sequence[Sequence[str]], audio: int) -> Roles | None:
+    """`audio` is the column of file names. A column that fits no role is left out. None if none is text."""
     width = max(2, *map(len, rows))
     columns = {at: [row[at] if at < len(row) else "" for row in rows] for at in range(width) if at != audio}
     main = max(columns, key=lambda at: _wordiness(columns[at]))
+    if len(rows) > 2 and len(set(columns[main])) == 1 and re.fullmatch(r"[\w-]+", columns[main][0]):
+        return None
     may_be_unique = len(rows) <= _FEW_ROWS and not all(map(_is_label, columns[main]))
     texts, speakers, labels = [], [], []
     for at, cells in columns.items():
@@ -36,11 +38,6 @@ def assign_roles(rows: Sequence[Sequence[str]], audio: int) -> Roles:
                 speakers.append(at)
     texts.sort(key=lambda at: -sum(map(str.isdigit, "".join(columns[at]))))
     return Roles(texts, speakers[0] if speakers else None, labels)
-
-
-def is_one_label(cells: Sequence[str]) -> bool:
-    """Whether a column only repeats one name, and so cannot be the transcripts."""
-    return len(cells) > 2 and len(set(cells)) == 1 and bool(re.fullmatch(r"[\w-]+", cells[0]))
 
 
 def _wordiness(cells: Sequence[str]) -> tuple[bool, int]:

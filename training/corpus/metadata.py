@@ -1,76 +1,43 @@
 """One metadata file, whatever its name: Festvox prompts, JSON, or a table with or without a header."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from hwtts import tables
 from hwtts.errors import HwttsError
-from hwtts.files import read_text, reading
 from hwtts.training.corpus.clips import Problem
-from hwtts.training.corpus.columns import Roles, assign_roles, is_one_label
+from hwtts.training.corpus.columns import Roles, assign_roles
 from hwtts.training.corpus.matching import AudioIndex
-from hwtts.training.corpus.rows import split_metadata, split_once, spread_sample
 from hwtts.training.corpus.transcripts import EXAMPLE_LINE, Listing, Transcript, excerpt
+
+T = TypeVar("T")
 
 MAX_METADATA_MB = 200
 
-_REQUIRED = {
-    "audio": (
-        *(
-            "audio_filepath",
-            "audio_file",
-            "audio_path",
-            "audio_filename",
-            "wav_filename",
-            "wav_path",
-            "wav_file",
-        ),
-        *(
-            "file_path",
-            "path",
-            "file_name",
-            "file",
-            "audio",
-            "wav",
-            "clip",
-            "recording",
-            "clip_id",
-            "audio_id",
-        ),
-        *("file_id", "utterance_id", "utt_id", "id", "key", "fname", "name"),
-    ),
-    "text": (
-        *("text", "sentence", "transcript", "transcription", "prompt", "raw_text", "original_text"),
-        *("text_original", "utterance", "words", "script", "caption", "line", "normalized_text"),
-    ),
+_SPELLINGS = {
+    "audio": """audio_filepath audio_file audio_path audio_filename wav_filename wav_path wav_file file_path
+        path file_name file audio wav clip recording clip_id audio_id file_id utterance_id utt_id id key
+        fname name""",
+    "text": """text sentence transcript transcription prompt raw_text original_text text_original utterance
+        words script caption line normalized_text""",
+    "normalized": """normalized_text normalised_text text_normalized normalized_transcription normalised
+        normalized""",
+    "speaker": "speaker_name speaker speaker_id client_id spk spk_id voice reader narrator",
 }
-_OPTIONAL = {
-    "normalized": (
-        "normalized_text",
-        "normalised_text",
-        "text_normalized",
-        "normalized_transcription",
-        "normalised",
-    ),
-    "speaker": (
-        "speaker_name",
-        "speaker",
-        "speaker_id",
-        "client_id",
-        "spk",
-        "spk_id",
-        "voice",
-        "reader",
-        "narrator",
-    ),
-}
+_COLUMNS = {name: spellings.split() for name, spellings in _SPELLINGS.items()}
+_REQUIRED = {name: _COLUMNS[name] for name in ("audio", "text")}
+_LAYOUTS = {"client_id": "Common Voice", "audio_file": "Coqui"}  # By a column that each has.
 _FESTVOX = re.compile(r'\(\s*("[^"]+"|[^"]+)["“](.*)["”]\s*\)?[\s,;]*')
+_AFTER_NAME = re.compile(
+    r"[:.)]?\s+(?:[-=] )?"
+)  # In "a01 Rain fell.", "a01: Rain fell." and "a01 - Rain fell."
+_PADDING = re.compile(r'(?<=[.?!",;])[,;]{1,99}$')  # From a spreadsheet that took a line with pipes for CSV.
 _SEPARATORS = "|\t;, "  # A tie goes to the one that is rarest in a sentence.
-_MAX_COLUMNS = 30
+_HELD = "\x1e"  # Stands for a comma that belongs to the text, while the rest are split at.
+_MAX_COLUMNS, _SAMPLE_ROWS = 30, 1000
 
 
 def read_metadata(path: Path, index: AudioIndex) -> Listing:
@@ -79,24 +46,21 @@ def read_metadata(path: Path, index: AudioIndex) -> Listing:
 
 class _MetadataFile:
     def __init__(self, path: Path, index: AudioIndex) -> None:
-        with reading(path):
-            if path.stat().st_size > MAX_METADATA_MB * 1e6:
-                raise HwttsError(f"{path}: it is over {MAX_METADATA_MB} MB. Keep one speaker's rows only.")
-        self.path, self.index = path, index
-        # Joining files leaves their byte-order marks inside.
-        self.lines = read_text(path).replace("\ufeff", "").split("\n")
-        self.listing = Listing("")
+        self.path, self.index, self.listing = path, index, Listing("")
+        self.lines = [line.strip(" ") for line in tables.read_lines(path, MAX_METADATA_MB)]
 
     def read(self) -> Listing:
-        sample = [line.strip() for line in spread_sample([line for line in self.lines if line.strip()])]
+        sample = _spread([line.strip() for line in self.lines if line.strip()])
         if sum(bool(_FESTVOX.fullmatch(line)) for line in sample) * 3 >= len(sample) > 0:
             self._read_festvox()
         elif any(re.match(r'[\[\s]*\{\s*("|$)', line) for line in sample[:3]):
             self._read_json()
-        elif header := tables.find_header(self.path, self.lines, _REQUIRED, _OPTIONAL):
-            self._read_named_columns(header)
+        elif header := tables.find_header(self.lines, _REQUIRED, _COLUMNS):
+            self.listing.layout = next(filter(None, map(_LAYOUTS.get, header.cells)), "table with a header")
+            lines = _with_punctuation_held(self.lines, header.separator, header.line)
+            self._add_named(tables.named_rows(lines, header), header.separator)
         else:
-            self._read_bare_columns(tables.separator_hint(self.lines) or self._separator(sample))
+            self._read_bare_columns(max(_SEPARATORS, key=lambda mark: self._merit(mark, sample)))
         return self.listing
 
     def _add(self, place: int | str, name: str, text: str, speaker: str = "") -> None:
@@ -104,11 +68,21 @@ class _MetadataFile:
         files = self.index.find(name)
         if len(files) > 1 and speaker:
             files = self.index.find(f"{speaker}/{name}") or files
-        self.listing.transcripts += [replace(transcript, audio=file) for file in files] or [transcript]
+        if files or not name.startswith("#"):
+            self.listing.transcripts += [replace(transcript, audio=file) for file in files] or [transcript]
 
-    def _reject(self, place: int | str, found: str, example: str) -> None:
-        reason = f"cannot make out {excerpt(found)}"
-        self.listing.problems.append(Problem(f"{self.path}:{place}", reason, f"Write it like: {example}"))
+    def _add_named(self, rows: Iterable[tables.Row], separator: str = "", unit: str = "") -> None:
+        for line, cells, fault in rows:
+            if not fault and not cells.keys() >= _REQUIRED.keys():
+                fault = 'a key is missing. Write it like: {"audio": "a01.wav", "text": "Rain fell."}'
+            if not fault:
+                text = (cells.get("normalized") or cells["text"]).replace(_HELD, separator)
+                self._add(f"{unit}{line}", cells["audio"], text, cells.get("speaker", ""))
+            elif not cells.get("audio", "").startswith("#"):
+                self._reject(f"{unit}{line}", *fault.split(". ", 1))
+
+    def _reject(self, place: int | str, reason: str, remedy: str) -> None:
+        self.listing.problems.append(Problem(f"{self.path}:{place}", reason, remedy))
 
     def _filled_lines(self) -> Iterator[tuple[int, str]]:
         for number, line in enumerate(map(str.strip, self.lines), 1):
@@ -121,69 +95,40 @@ class _MetadataFile:
             if match := _FESTVOX.fullmatch(line):
                 self._add(number, match[1].strip().strip('"'), re.sub(r'\\(["\\])', r"\1", match[2]))
             else:
-                self._reject(number, line, '( a01 "Rain fell." )')
+                self._reject(
+                    number, f"cannot make out {excerpt(line)}", 'Write it like: ( a01 "Rain fell." )'
+                )
 
     def _read_json(self) -> None:
-        self.listing.layout = "JSON lines"
-        whole = _parse_json("\n".join(self.lines))
-        if isinstance(whole, dict) and not _json_cells(whole):  # {"clips": [...]}, or {"a01": "Rain fell."}
-            lists = (value for value in whole.values() if isinstance(value, list))
+        whole = tables.parse_json("\n".join(self.lines))
+        if isinstance(whole, dict) and len(tables.find_columns(list(whole), _REQUIRED)) < len(_REQUIRED):
+            lists = (value for value in whole.values() if isinstance(value, list))  # {"clips": [...]}
             whole = next(lists, [{"audio": name, "text": text} for name, text in whole.items()])
-        records: list[tuple[int | str, object]]
-        if isinstance(whole, list):
-            self.listing.layout = "JSON"
-            records = [(f"entry {number}", record) for number, record in enumerate(whole, 1)]
-        else:
-            records = [
-                (number, _parse_json(line.rstrip(",")) or line) for number, line in self._filled_lines()
-            ]
-        for place, record in records:
-            if cells := _json_cells(record):
-                self._add_named(place, cells)
-            else:
-                self._reject(place, str(record), '{"audio_filepath": "a01.wav", "text": "Rain fell."}')
-
-    def _add_named(self, place: int | str, cells: dict[str, str]) -> None:
-        self._add(place, cells["audio"], cells.get("normalized") or cells["text"], cells.get("speaker", ""))
-
-    def _read_named_columns(self, header: tables.Header) -> None:
-        known = {"client_id": "Common Voice", "audio_file": "Coqui"}
-        self.listing.layout = next(
-            (known[cell] for cell in header.cells if cell in known), "table with a header"
-        )
-        for number, cells in split_metadata(self.path, self.lines, header.separator, header.line):
-            if cells == header.cells or self._is_comment(cells):
-                continue
-            if len(cells) > len(header.cells):
-                self.listing.problems.append(
-                    Problem(f"{self.path}:{number}", *tables.overflow(header, cells))
-                )
-            else:
-                self._add_named(number, tables.named_cells(header, cells))
+        self.listing.layout, unit = ("JSON", "entry ") if isinstance(whole, list) else ("JSON lines", "")
+        lines = ((number, tables.parse_json(line.rstrip(","))) for number, line in self._filled_lines())
+        records = enumerate(whole, 1) if isinstance(whole, list) else lines
+        self._add_named((tables.json_row(at, _with_paths(each), _COLUMNS) for at, each in records), unit=unit)
 
     def _read_bare_columns(self, separator: str) -> None:
-        start = next(self._filled_lines())[0] if tables.separator_hint(self.lines) else 0
         rows = [
-            row
-            for row in split_metadata(self.path, self.lines, separator, start)
-            if not self._is_comment(row[1])
+            (number, [cell.replace(_HELD, separator) for cell in cells])
+            for number, cells in _split(_with_punctuation_held(self.lines, separator, 0), separator)
+            if not cells[0].startswith("#") or self.index.find(cells[0])
         ]
-        wide = [cells[:_MAX_COLUMNS] for _, cells in spread_sample(rows) if len(cells) > 1] or [["", ""]]
-        audio = max(
-            range(max(map(len, wide))),
-            key=lambda at: len(
-                {cells[at] for cells in wide if at < len(cells) and self.index.find(cells[at])}
-            ),
-        )
-        found = [cells for cells in wide if audio < len(cells) and self.index.find(cells[audio])] or wide
-        roles = assign_roles(found, audio)
-        if is_one_label([_cell(cells, roles.texts[-1]) for cells in found]):
+        wide = [cells[:_MAX_COLUMNS] for _, cells in _spread(rows) if len(cells) > 1] or [["", ""]]
+
+        def naming_audio(at: int) -> list[list[str]]:
+            return [cells for cells in wide if self.index.find(tables.cell_at(cells, at))]
+
+        audio = max(range(max(map(len, wide))), key=lambda at: len({cells[at] for cells in naming_audio(at)}))
+        if not (roles := assign_roles(naming_audio(audio) or wide, audio)):
             raise HwttsError(
                 f"{self.path}: no column holds transcripts. Write each line like: {EXAMPLE_LINE}"
             )
         self._name_layout(separator, roles)
-        example = EXAMPLE_LINE if roles.speaker is None else EXAMPLE_LINE.replace("|", "|anna|")
-        example = example.replace("|", separator)
+        example = EXAMPLE_LINE.replace("|", "|" if roles.speaker is None else "|anna|").replace(
+            "|", separator
+        )
         known = {audio, *roles.texts, *roles.labels}
         for number, cells in rows:
             if len(cells) == 1:
@@ -191,13 +136,13 @@ class _MetadataFile:
             elif any(cell for at, cell in enumerate(cells) if at not in known):
                 reason = f"cannot tell which part of {excerpt(separator.join(cells))} is the transcript"
                 remedy = (
-                    "Put double quotes around the text" if separator in ",;" else f"Write it like {example!r}"
+                    f"Write it like {example!r}, with double quotes around text that holds {separator!r}, "
                 )
-                remedy += f", or name the columns in a header such as {separator.join(_REQUIRED)!r}."
-                self.listing.problems.append(Problem(f"{self.path}:{number}", reason, remedy))
+                remedy += f"or name the columns in a header such as {separator.join(_REQUIRED)!r}."
+                self._reject(number, reason, remedy)
             else:
-                text = next((cells[at] for at in reversed(roles.texts) if _cell(cells, at)), "")
-                self._add(number, _cell(cells, audio), text, _cell(cells, roles.speaker))
+                text = next(filter(None, (tables.cell_at(cells, at) for at in reversed(roles.texts))), "")
+                self._add(number, tables.cell_at(cells, audio), text, tables.cell_at(cells, roles.speaker))
 
     def _add_undivided(self, number: int, line: str, example: str) -> None:
         """A row typed with another separator, a name without text, or a title above the first row."""
@@ -207,7 +152,7 @@ class _MetadataFile:
                 self._add(number, name.strip(), text)
                 return
         if self.listing.transcripts:
-            self._reject(number, line, example)
+            self._reject(number, f"cannot make out {excerpt(line)}", f"Write it like: {example}")
 
     def _name_layout(self, separator: str, roles: Roles) -> None:
         self.listing.layout = {"|": "LJSpeech", " ": "name and text"}.get(separator, "table")
@@ -221,43 +166,47 @@ class _MetadataFile:
                 f"Column {last} is read as the text, or column {first} where it is empty."
             )
 
-    def _is_comment(self, cells: Sequence[str]) -> bool:
-        return cells[0].startswith("#") and not self.index.find(cells[0])
-
-    def _separator(self, sample: Sequence[str]) -> str:
-        """The one that cuts the names of most audio files out of the lines."""
-
-        def merit(separator: str) -> tuple[int, int]:
-            rows = [split_once(line) if separator == " " else line.split(separator) for line in sample]
-            rows = [cells[:_MAX_COLUMNS] for cells in map(tables.trim_cells, rows) if len(cells) > 1]
-            found = sum(any(self.index.find(cell.strip('"')) for cell in cells) for cells in rows)
-            return found, len(rows) * 2 >= len(sample)
-
-        return max(_SEPARATORS, key=merit)
+    def _merit(self, separator: str, sample: Sequence[str]) -> tuple[int, bool]:
+        """The best separator cuts the names of most audio files out of the lines."""
+        rows = [cells[:_MAX_COLUMNS] for _, cells in _split(sample, separator) if len(cells) > 1]
+        return sum(any(map(self.index.find, cells)) for cells in rows), len(rows) * 2 >= len(sample)
 
 
-def _cell(cells: Sequence[str], at: int | None) -> str:
-    return cells[at] if at is not None and at < len(cells) else ""
+def _split(lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    if separator == " ":
+        yield from (
+            (at, _AFTER_NAME.split(line, 1)) for at, line in enumerate(map(str.strip, lines), 1) if line
+        )
+        return
+    if separator == "|":
+        lines = [_PADDING.sub("", line) if line.endswith((",", ";")) else line for line in lines]
+    for number, cells in tables.split_rows(lines, separator):
+        is_quoted_whole = separator == "|" and len(cells) == 1
+        yield number, (is_quoted_whole and tables.split_line(cells[0], separator)) or cells
 
 
-def _parse_json(text: str) -> object:
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return None
+def _with_punctuation_held(lines: Sequence[str], separator: str, start: int) -> Sequence[str]:
+    """People leave text unquoted, so a comma in "fell, hard" or "1,000 miles" is taken for punctuation."""
+    if separator not in ",;":
+        return lines
+    sample = [line.split(separator) for line in _spread(lines[start:]) if separator in line]
+    seconds = [cells[1] for cells in sample if len(cells) > 2]
+    is_spaced = sum(cells[1].startswith(" ") for cells in sample) * 2 > len(sample)
+    if is_spaced and (start or len(seconds) > 0.7 * len(sample)):  # "a01, anna, Rain fell."
+        return lines
+    n_names = 2 if len(seconds) == len(sample) >= 2 * len(set(seconds)) else 1  # The second is a speaker.
+    punctuation = re.compile(rf'(?<!"){separator}(?= +[^ ,;])|(?<=\d){separator}(?=\d{{3}}( |\.(?!\d)))')
+    parts = (line.split(separator, n_names) for line in lines)
+    return [separator.join([*names, punctuation.sub(_HELD, text)]) for *names, text in parts]
 
 
-def _json_cells(record: object) -> dict[str, str] | None:
+def _with_paths(record: object) -> object:
+    """Hugging Face gives the audio as {"path": ...}."""
     if not isinstance(record, dict):
-        return None
-    values = list(record.values())
-    cells = {}
-    for name, at in _json_columns(tuple(record)).items():
-        value = values[at].get("path") if isinstance(values[at], dict) else values[at]
-        cells[name] = str(value) if isinstance(value, str | int) else ""
-    return cells if cells.keys() >= _REQUIRED.keys() else None
+        return record
+    return {key: value.get("path") if isinstance(value, dict) else value for key, value in record.items()}
 
 
-@lru_cache(maxsize=16)
-def _json_columns(keys: tuple[str, ...]) -> dict[str, int]:
-    return tables.find_columns(keys, _REQUIRED | _OPTIONAL)
+def _spread(items: Sequence[T]) -> Sequence[T]:
+    """A sample from all over the file, whose speakers may come one after another."""
+    return items[:: len(items) // _SAMPLE_ROWS + 1]
