@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hwtts.files import make_folder, write_text
+from hwtts.files import make_folder
 from hwtts.progress import say
 from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 from hwtts.tts_cli.corpus_options import (
@@ -29,6 +29,9 @@ def align(
     lexicon: LexiconOption = None,
     start: FromOption = None,
     scratch: ScratchOption = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace TextGrids even if they were edited.")
+    ] = False,
 ) -> None:
     """Write the times of each recording's words and phones as a Praat TextGrid.
 
@@ -37,6 +40,7 @@ def align(
       hwtts align my-recordings -o textgrids
     """
     from hwtts.training.alignment.textgrid import textgrid
+    from hwtts.training.alignment.textgrid_folder import write_textgrids
     from hwtts.training.corpus.reader import read_corpus
     from hwtts.training.preparation.options import PrepareOptions
     from hwtts.training.preparation.survey import survey
@@ -55,8 +59,8 @@ def align(
     surveyed = survey(found, options)
     for line in surveyed.findings.lines(for_voice=False):
         say(line)
-    for loaded, alignment in surveyed.clips:
-        write_text(
-            output / f"{loaded.clip.id}.TextGrid", textgrid(alignment, loaded.offset_s, loaded.source_seconds)
-        )
-    say(f"Wrote a TextGrid for each usable clip in {output}")
+    grids = (
+        (loaded.clip.id, textgrid(alignment, loaded.offset_s, loaded.source_seconds))
+        for loaded, alignment in surveyed.clips
+    )
+    say(f"{output}: {write_textgrids(grids, found.root, output, force=force)} TextGrids written")

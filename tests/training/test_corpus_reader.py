@@ -134,6 +134,12 @@ FOLDERS = {
     "an old copy": WAVS | {"metadata.csv": "".join(LINES), "backup/metadata.csv": "a1|Old words."},
     "two formats": WAVS | {each("wavs/{id}.mp3 "): None, "metadata.csv": each("{id}|{text}\n")},
     "Kaldi": WAVS | {"data/text": each("{id} {text}\n"), "data/speakers.txt": each("{id} me\n")},
+    "Kaldi with no known speakers": WAVS
+    | dict.fromkeys(["data/text", "data/split2/1/text"], each("u{n} {text}\n"))
+    | dict.fromkeys(["data/utt2spk", "data/split2/1/utt2spk"], each("u{n} u{n}\n"))
+    | {"data/wav.scp": each("r{n} wavs/{id}.wav\n"), "data/segments": each("u{n} r{n} 0 2.5\n")},
+    "Kaldi with its segments saved": WAVS
+    | {"text": each("{id} {text}\n"), "segments": each("{id} long {n} 9\n")},
     "sittings": {
         "day1/a1.wav day1/a2.wav day2/a10.wav": None,
         "day1/metadata.csv": "".join(LINES[:2]),
@@ -251,6 +257,18 @@ SPEAKERS = {
         "ann/wav/x.wav ann/wav/y.wav ben/wav/x.wav": None,
         "prompts.txt": "x\tOne.\ny\tTwo.\n",
     },
+    "utt2spk": {
+        "wav/x.wav wav/y.wav wav/z.wav": None,
+        "data/text": "u1 One.\nu2 Two.\nu3 Six.\n",
+        "data/wav.scp": "u1 wav/x.wav\nu2\t/gone/wav/y.wav\r\nu3 flac -cds wav/z.wav |\n",
+        "data/utt2spk": "u1 ann\nu2 ann\nu3 ben\n",
+    },
+    "spk2utt": {"x.wav y.wav z.wav": None, "text": "x One.\ny Two.\nz Six.", "spk2utt": "ann x y\nben z"},
+    "utt2spk beside a table": {
+        "x.wav y.wav z.wav": None,
+        "metadata.csv": "x.wav|One.\ny.wav|Two.\nz.wav|Six.",
+        "utt2spk": "x ann\ny ann\nz ben",
+    },
     "two corpora": {
         "ann/wavs/x.wav ann/wavs/y.wav ben/wavs/x.wav": None,
         "ann/metadata.csv": "x|One.\ny|Two.",
@@ -262,7 +280,7 @@ SPEAKERS = {
 @pytest.mark.parametrize("files", SPEAKERS.values(), ids=SPEAKERS)
 def test_several_speakers_are_never_blended_unasked(tmp_path, files):
     make(tmp_path, files)
-    with pytest.raises(HwttsError, match=r"ann \(2 clips\), ben \(1 clip\).*--speaker"):
+    with pytest.raises(HwttsError, match=r"ann \(2 clips\), ben \(1 clip\).*speaker="):
         read_corpus(tmp_path)
     with pytest.raises(HwttsError, match=r"no speaker 'an'.*ann"):
         read_corpus(tmp_path, speaker="an")
@@ -270,6 +288,38 @@ def test_several_speakers_are_never_blended_unasked(tmp_path, files):
     assert (texts(corpus), corpus.problems) == ({"x": "One.", "y": "Two."}, ())
     for everyone in ("all", "ann, ben"):
         assert len(texts(read_corpus(tmp_path, speaker=everyone))) == 3
+
+
+def test_wav_scp_decides_the_audio_and_its_commands_are_never_run(tmp_path, monkeypatch):
+    scp = "a1 wavs/a2.wav\na2 sox 'wavs/a1.wav' -t wav - |\nu3 touch ran |\n"
+    monkeypatch.chdir(
+        make(tmp_path, WAVS | {"data/me/text": "a1 One.\na2 Two.\nu3 Six.", "data/me/wav.scp": scp})
+    )
+    for path in ("data/me", "data/me/text", tmp_path):
+        corpus = read_corpus(Path(path))
+        assert texts(corpus) == {"a2": "One.", "a1": "Two."}
+        assert "wav.scp:3: its audio comes from a command" in problems(corpus)
+    assert not list(tmp_path.rglob("ran"))
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("[sigh] Not again.", "Not again."),
+        ("Well <breath> go on (coughs).", "Well go on."),
+        ("So (clears his throat) we {NOISE} left *laughs softly*", "So we left"),
+        ("<s> NO [door slams] MORE !SIL </s>", "No more"),
+        ("It rained[3], they said.", "It rained, they said."),
+        *((text, text) for text in (
+            "The boy (who coughs all day) left.", "Take two (or three).", "It is *very* old (really).",
+            "Then [he] met [the old king].", "If a < b and b > c.", "A song (the music of rain) began.",
+        )),
+    ],
+)  # fmt: skip
+def test_sounds_are_not_words(tmp_path, written, spoken):
+    corpus = read_corpus(make(tmp_path, {"x.wav": None, "x.txt": written}))
+    assert texts(corpus) == {"x": spoken}
+    assert [problem.skipped for problem in corpus.problems] == [False] * (written != spoken)
 
 
 def test_a_long_speaker_id_is_chosen_by_its_start(tmp_path):
@@ -301,6 +351,7 @@ def test_both_sides_of_a_near_match_are_named(tmp_path):
         ("|Words.", "metadata.csv:4: it names no audio file"),
         ("extra|Left | right.", "metadata.csv:4: cannot tell which part"),
         ("the rest of a wrapped line", "metadata.csv:4: cannot make out .*a01|Rain fell."),
+        ("extra|We met [inaudible] there.", "metadata.csv:4: .inaudible. stands for speech"),
         ("extra|#NAME?", "a spreadsheet has replaced"),
         ("extra|One.\nextra.wav|Two.", "metadata.csv:5: extra.wav has two transcripts.*metadata.csv:4"),
         ("a1|snow came early", "metadata.csv:4: it repeats metadata.csv:1"),
@@ -346,6 +397,7 @@ def test_a_bad_text_file_costs_one_clip(tmp_path, name, content, message):
             WAVS | {"metadata.csv": "a1|Snow came early.|Il a neigé tôt."},
             r"metadata.csv:1: cannot tell.*audio\|text",
         ),
+        (WAVS | {"text": each("u{n} {text}\n"), "segments": each("u{n} a1 {n} 9\n")}, "segments: .*not cut"),
         (WAVS | {"wavs/a1.lab": "#\n0.1 125 pau\n0.2 125 s\n"}, "timed labels"),
         ({"take_07.wav": None, "take-07.txt": "Words."}, "Is it .*take_07.wav"),
     ],

@@ -117,6 +117,23 @@ def test_align_gives_times_in_the_users_file(hwtts, corpus, tmp_path):
     assert float(intervals[-1][1]) == pytest.approx(len(joined) / rate, abs=1e-5)
 
 
+def test_align_again_replaces_only_its_own_textgrids(hwtts, refusal, two_clips, tmp_path, cache):
+    command, first, second = (
+        ("align", two_clips, "-o", tmp_path),
+        *(tmp_path / f"a0{n}.TextGrid" for n in (1, 2)),
+    )
+    hwtts(*command)
+    first.write_text(corrected := first.read_text().replace("baker", "Baker"))
+    write_metadata(two_clips, {"a01": TEXTS["a01"], "a02": TEXTS["a02"].replace("knew", "new")})
+    assert "a01.TextGrid has been edited" in hwtts(*command).stderr
+    assert '"new"' in second.read_text()
+    shutil.rmtree(cache)  # As for a folder that the first release wrote.
+    assert re.search("a01.TextGrid: not replaced.*--force", refusal(*command))
+    assert first.read_text() == corrected
+    hwtts(*command, "--force")
+    assert '"baker"' in first.read_text()
+
+
 def test_prepare_stores_two_clips_at_any_rate_and_frame_period(hwtts, two_clips, tmp_path):
     result = hwtts("prepare", two_clips, "-o", tmp_path / "out", "--sample-rate", 22050, "--frame-period", 5)
     assert "a03.wav: it has no transcript" in result.stderr

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hwtts.errors import option_name
 from hwtts.training.corpus.activity import find_activity
 from hwtts.training.corpus.cleaning import without_noise, without_rumble
 from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS, Clip, Problem
@@ -115,7 +116,7 @@ def _load(clip: Clip, sample_rate: int, max_seconds: float) -> Recording:
 def _too_long(seconds: float, max_seconds: float) -> AudioFault:
     return AudioFault(
         f"it is {seconds:.1f} s long, over the limit of {max_seconds:g} s",
-        "Split it into sentences, or raise --max-seconds.",
+        f"Split it into sentences, or raise {option_name('max_seconds')}.",
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hwtts.errors import HwttsError
 from hwtts.training.corpus.folder import Folder
+from hwtts.training.corpus.kaldi import is_kaldi_text, with_listed_speakers
 from hwtts.training.corpus.matching import Indexes
 from hwtts.training.corpus.metadata import read_metadata
 from hwtts.training.corpus.pairs import match_texts, read_pairs
@@ -28,7 +29,7 @@ ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".7z", ".rar")
 
 
 def read_folder(folder: Folder, indexes: Indexes) -> Listing:
-    if whole := _whole_lists(folder, indexes):
+    if whole := _whole_lists(folder, indexes) or list(filter(is_kaldi_text, folder.others)):
         listing = _merged({file: read_metadata(file, indexes.at(file.parent)) for file in whole})
         if listing.transcripts or listing.problems:
             return listing
@@ -50,7 +51,8 @@ def read_folder(folder: Folder, indexes: Indexes) -> Listing:
         listing.problems += [problem_of(file, failures[file]) for file in likely if file in failures]
         return listing
     if texts:
-        return read_pairs(folder.audio, texts, [file for file in lone if file not in useful])
+        listing = read_pairs(folder.audio, texts, [file for file in lone if file not in useful])
+        return with_listed_speakers(listing, folder.root)
     # Nothing matches. What is left to find is the best explanation.
     if failures:
         raise failures[min(failures, key=lambda file: file not in likely)]

@@ -10,12 +10,11 @@ from hwtts import tables
 from hwtts.errors import HwttsError
 from hwtts.training.corpus.clips import Problem
 from hwtts.training.corpus.columns import Roles, assign_roles
+from hwtts.training.corpus.kaldi import is_kaldi_text, read_kaldi, with_listed_speakers
 from hwtts.training.corpus.matching import AudioIndex
-from hwtts.training.corpus.transcripts import EXAMPLE_LINE, Listing, Transcript, excerpt
+from hwtts.training.corpus.transcripts import EXAMPLE_LINE, MAX_METADATA_MB, Listing, Transcript, excerpt
 
 T = TypeVar("T")
-
-MAX_METADATA_MB = 200
 
 _SPELLINGS = {
     "audio": """audio_filepath audio_file audio_path audio_filename wav_filename wav_path wav_file file_path
@@ -41,7 +40,8 @@ _MAX_COLUMNS, _SAMPLE_ROWS = 30, 1000
 
 
 def read_metadata(path: Path, index: AudioIndex) -> Listing:
-    return _MetadataFile(path, index).read()
+    listing = read_kaldi(path, index) if is_kaldi_text(path) else _MetadataFile(path, index).read()
+    return with_listed_speakers(listing, path.parent)
 
 
 class _MetadataFile:

@@ -14,6 +14,7 @@ from hwtts.training.corpus.folder import Folder, folded, is_audio, scan, without
 from hwtts.training.corpus.layouts import ARCHIVES, SPREADSHEETS, not_metadata, read_folder
 from hwtts.training.corpus.matching import Indexes, near_matcher, stem_key
 from hwtts.training.corpus.metadata import read_metadata
+from hwtts.training.corpus.sound_tags import hides_speech, without_sound_tags
 from hwtts.training.corpus.speakers import of_speaker, with_speakers
 from hwtts.training.corpus.transcripts import EXAMPLE_LINE, Listing, Transcript, excerpt, problem_of
 
@@ -121,6 +122,7 @@ def _clips(transcripts: Sequence[Transcript], root: Path, problems: list[Problem
     for audio, rows in by_audio.items():
         first, *repeats = [row for row in rows if row.text.strip()] or rows
         text = " ".join(first.text.split())
+        spoken, tags = without_sound_tags(text[:MAX_TEXT_CHARACTERS])
         if rival := next((row for row in repeats if _words(row.text) != _words(text)), None):
             reason = f"{audio.name} has two transcripts: {excerpt(rival.text)} here, "
             reason += f"and {excerpt(text)} at {first.source}"
@@ -131,8 +133,16 @@ def _clips(transcripts: Sequence[Transcript], root: Path, problems: list[Problem
         elif _SPREADSHEET_ERROR.fullmatch(text):
             reason = f"a spreadsheet has replaced the transcript with {text}"
             problems.append(Problem(first.source, reason, "Type it again, in a cell formatted as text."))
+        elif lost := next(filter(hides_speech, tags), None):
+            reason = f"{lost} stands for speech that is not written down"
+            problems.append(Problem(first.source, reason, "Write the words, or delete this transcript."))
         else:
-            clips.append(Clip(ids[audio], audio, text, first.source))
+            clips.append(Clip(ids[audio], audio, spoken, first.source))
+            if tags:
+                reason = f"{excerpt(' '.join(tags))} is taken for a sound, and not aligned as words"
+                problems.append(
+                    Problem(first.source, reason, "If it was said, remove its marks.", skipped=False)
+                )
             reason = f"it repeats {first.source}, and is used once"
             problems += [Problem(row.source, reason, "Delete this line.", skipped=False) for row in repeats]
     return clips

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.training.corpus.folder import folded, is_container
 from hwtts.training.corpus.transcripts import Transcript
 
@@ -62,14 +62,17 @@ def of_speaker(transcripts: Sequence[Transcript], wanted: str | None, corpus: Pa
         if len(counts) > 1:
             raise HwttsError(
                 f"{corpus}: it seems to have {len(counts)} speakers: {listed}. "
-                f"Choose one with --speaker NAME, or give --speaker {EVERYONE} if they are one person."
+                f"Choose one with {option_name('speaker', 'NAME')}, "
+                f"or give {option_name('speaker', EVERYONE)} if they are one person."
             )
         return list(transcripts)
     key = folded(wanted).strip()
     if key == EVERYONE and key not in counts:
         return list(transcripts)
     if not counts:
-        raise HwttsError(f"{corpus}: it names no speakers, so there is no '{wanted}'. Leave out --speaker.")
+        raise HwttsError(
+            f"{corpus}: it names no speakers, so there is no '{wanted}'. Leave out {option_name('speaker')}."
+        )
     chosen = set()
     for name in [key] if key in counts else map(str.strip, key.split(",")):
         # Only a name too long to type may be cut short: "1" must not choose speaker 19.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hwtts.training.corpus.clips import Problem
 
+MAX_METADATA_MB = 200
 EXAMPLE_LINE = "a01|Rain fell."
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from hwtts.errors import option_name
 from hwtts.training.corpus.clips import Problem
 
 _EXAMPLES = 5
@@ -46,7 +47,7 @@ class Findings:
         if self.guessed_words:
             guesses = [f"{word} ({count})" for word, count in self.guessed_words.items()]
             listed = ", ".join(_cut_short(guesses, _GUESSES_SHOWN))
-            yield f"Guessed pronunciations: {listed}. Correct any with --lexicon."
+            yield f"Guessed pronunciations: {listed}. Correct any with {option_name('lexicon')}."
         if self.expansions:
             yield "Digits and abbreviations were read as below. If something else was said, write it out."
             rows = [f"{row.source}: {row.read_as}" for row in self.expansions]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
 
 if TYPE_CHECKING:
@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from hwtts.training.preparation.prepared import Arrays
 
 _LIMITS = {
-    "sample_rate": ("--sample-rate", 16000, 48000),
-    "alpha": ("--alpha", 0, 0.7),
-    "frame_period_ms": ("--frame-period", 5, 10),
-    "max_seconds": ("--max-seconds", 1, 120),
-    "test": ("--test", 0, 1_000_000),
-    "validation": ("--validation", 0, 1_000_000),
+    "sample_rate": (16000, 48000),
+    "alpha": (0, 0.7),
+    "frame_period_ms": (5, 10),
+    "max_seconds": (1, 120),
+    "test": (0, 1_000_000),
+    "validation": (0, 1_000_000),
 }
 
 
@@ -35,7 +35,10 @@ class PrepareOptions:
 
     def __post_init__(self) -> None:
         if self.from_scratch and self.start_aligner is not None:
-            raise HwttsError("--from and --scratch contradict each other. Give one of them.")
-        for field, (option, lowest, highest) in _LIMITS.items():
+            start = option_name("start_aligner", flag="--from")
+            scratch = option_name("from_scratch", True, flag="--scratch")
+            raise HwttsError(f"{start} and {scratch} contradict each other. Give one of them.")
+        for field, (lowest, highest) in _LIMITS.items():
             if (value := getattr(self, field)) is not None and not lowest <= value <= highest:
+                option = option_name(field, flag="--frame-period" if field == "frame_period_ms" else None)
                 raise HwttsError(f"{option} is {value:g}. Give a number from {lowest} to {highest}.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 
 HELD_OUT_SHARE = 0.06
 _FEWEST_TEXTS_TO_HOLD_OUT = 5
@@ -49,6 +49,6 @@ def split(utterances: Sequence[Transcribed], test: int | None = None, validation
     if not groups:
         raise HwttsError(
             f"the test and validation sets take all {len(utterances)} usable clips, "
-            "which leaves none to train on. Lower --test and --validation."
+            f"which leaves none to train on. Lower {option_name('test')} and {option_name('validation')}."
         )
     return Split(tuple(sorted(index for group in groups for index in group)), validation_set, test_set)
