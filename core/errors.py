@@ -7,7 +7,7 @@ _EXTRA_MODULES = {
     "fit": ("torch", "onnx", "matplotlib"),
     "world": ("pyworld", "pysptk", "pkg_resources"),
     "train": ("torch", "onnx", "matplotlib", "pyworld", "pysptk", "pkg_resources"),
-    "eval": ("torch", "matplotlib", "scipy", "transformers"),
+    "eval": ("torch", "matplotlib", "transformers"),
     "serve": ("starlette", "uvicorn"),
 }
 # The choice is kept in the environment, where worker processes find it too.

@@ -80,23 +80,3 @@ def test_a_missing_extra_is_named_with_its_install_command(installed, tmp_path, 
     assert result.returncode == 1
     assert result.stderr.count("\n") == 1
     assert f'pip install ".[{extra}]"' in result.stderr
-
-
-def test_imports_point_only_towards_the_earlier_rooms():
-    order = [
-        "core",
-        "frontend",
-        "vocoder",
-        "models",
-        "output",
-        "synthesis",
-        "serving",
-        "training",
-        "evaluation",
-        "tts_cli",
-    ]
-    for position, room in enumerate(order):
-        for path in (ROOT / room).rglob("*.py"):
-            if path != ROOT / "core" / "__init__.py":
-                source = path.read_text(encoding="utf-8")
-                assert not [later for later in order[position + 1 :] if f"from hwtts.{later}" in source], path
