@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import miniaudio
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.output.encoders import Destination
 from hwtts.output.formats import AudioFormat
 from hwtts.output.wav import Pcm
@@ -56,7 +56,7 @@ class _Feed:
             time.sleep(_POLL_S)
             idle_polls = idle_polls + 1 if asked_at == self._asked_at else 0
             if idle_polls * _POLL_S > _STALLED_S:
-                raise HwttsError("the sound device has stopped. Check it, or write a file with -o FILE.")
+                raise HwttsError(f"the sound device has stopped. Check it, or {_file_remedy()}")
 
 
 @contextmanager
@@ -76,7 +76,7 @@ def _playing(sample_rate: int) -> Iterator[Callable[[Pcm], None]]:
             )
             device.start(periods)
     except miniaudio.MiniaudioError:
-        raise HwttsError("there is no sound device to play on. Write a file instead: -o speech.wav") from None
+        raise HwttsError(f"there is no sound device to play on. Instead, {_file_remedy()}") from None
     with device:
         yield feed.write
         feed.drain()
@@ -93,6 +93,10 @@ def _standard_error_closed() -> Iterator[None]:
     finally:
         os.dup2(saved, 2)
         os.close(saved)
+
+
+def _file_remedy() -> str:
+    return f"save the speech to a file: {option_name('target', 'speech.wav', flag='-o')}"
 
 
 LOUDSPEAKER = Destination(AudioFormat("pcm"), _playing)

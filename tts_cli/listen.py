@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwtts.errors import HwttsError, require_extra
-from hwtts.files import check_writable, make_folder
+from hwtts.files import check_writable, file_path, make_folder
 from hwtts.progress import say
 
 if TYPE_CHECKING:
@@ -100,7 +100,14 @@ def score(
         list[Path] | None, typer.Argument(help="Response files, or folders of them. Default: DIR/responses.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The table of ratings. Default: DIR/ratings.csv.")
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            parser=file_path,
+            help="The table of ratings. Default: DIR/ratings.csv.",
+        ),
     ] = None,
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Go on without damaged, duplicate and foreign files.")

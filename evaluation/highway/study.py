@@ -49,14 +49,14 @@ def run_study(
                 f"{corpus}: a study needs validation and test sentences. "
                 f"Raise {option_name('validation')} and {option_name('test')}."
             )
-        folder.claim({
-            "corpus or analysis": f"{job.corpus.name} {job.corpus.fingerprint[:12]}",
-            "--test": len(job.split.test),
-            "--validation": len(job.split.validation),
-            "--epochs": design.epochs,
-            "--frame-share": design.frame_share,
-            "--optimiser": design.optimiser,
-        })  # fmt: skip
+        folder.claim(
+            f"{job.corpus.name} {job.corpus.fingerprint[:12]}",
+            test=len(job.split.test),
+            validation=len(job.split.validation),
+            epochs=design.epochs,
+            frame_share=design.frame_share,
+            optimiser=design.optimiser,
+        )
         trials = {run: trial for run in wanted if (trial := folder.load(*run))}
         left = [run for run in wanted if run not in trials]
         say(f"{len(wanted)} runs of {len(sizes)} networks, of which {len(trials)} are done.")

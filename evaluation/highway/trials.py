@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.evaluation.highway.gates import GateHistogram
 from hwtts.evaluation.highway.systems import System
 from hwtts.files import check_writable, make_folder, read_text, write_text, writing
@@ -49,8 +49,10 @@ class StudyFolder:
                 next(each for each in (path, *path.absolute().parents) if each.exists()) / _SETTINGS
             )
 
-    def claim(self, settings: dict[str, Any]) -> None:
-        """`settings` are all that its runs must have in common, by the names that users know."""
+    def claim(self, corpus: str, **options: Any) -> None:
+        """These are all that its runs must have in common. The file holds each option under its flag."""
+        keywords = {f"--{keyword.replace('_', '-')}": keyword for keyword in options}
+        settings = {"corpus or analysis": corpus} | {key: options[keywords[key]] for key in keywords}
         file = self.path / _SETTINGS
         if not file.exists():
             make_folder(self.path)
@@ -65,8 +67,9 @@ class StudyFolder:
         if is_newer:
             raise HwttsError(f"{self.path}: a later release of hwtts began this study. Upgrade hwtts.")
         if changed := [name for name, value in settings.items() if stored.get(name) != value]:
+            name = option_name(keywords[changed[0]]) if changed[0] in keywords else changed[0]
             raise HwttsError(
-                f"{self.path}: its study has another {changed[0]} ({stored.get(changed[0])}). "
+                f"{self.path}: its study has another {name} ({stored.get(changed[0])}). "
                 "Give the same as before, or choose a new folder."
             )
         make_folder(self.path / "runs")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from hwtts.errors import HwttsError, require_extra
+from hwtts.errors import HwttsError, option_name, require_extra
 from hwtts.evaluation.objective.choice import choose
 from hwtts.frontend.pipeline import Frontend
 from hwtts.progress import progress, say
@@ -59,7 +59,8 @@ def load_references(path: Path, voices: Sequence[VoiceFile], options: PrepareOpt
     if is_prepared(path):
         if options.speaker or options.lexicon:
             raise HwttsError(
-                f"{path}: it is prepared already. Give --speaker and --lexicon to hwtts prepare."
+                f"{path}: it is prepared already. "
+                f"Give {option_name('speaker')} and {option_name('lexicon')} when you prepare it."
             )
         return _from_prepared(PreparedCorpus.open(path), voices, options.test)
     corpus = read_corpus(path, speaker=options.speaker)

@@ -35,6 +35,6 @@ def test_without_a_device_it_suggests_a_file(monkeypatch, capfd, tmp_path):
     (tmp_path / "no-devices.conf").touch()
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "no-devices.conf"))
     monkeypatch.setattr(playback, "BACKENDS", [miniaudio.Backend.ALSA])
-    with pytest.raises(HwttsError, match=r"no sound device.*-o"):
+    with pytest.raises(HwttsError, match=r"no sound device.*target="):
         Voice.load().play("Hello.")
     assert not capfd.readouterr().err
