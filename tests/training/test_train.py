@@ -83,7 +83,7 @@ def test_the_voice_records_where_it_came_from_but_no_folder(trained, corpus):
 
 def test_the_report_has_pictures_and_audio_and_keeps_text_as_text(trained):
     page = trained[0].with_name("me.report.html").read_text()
-    assert page.count("<img") == 3
+    assert page.count('<img alt="Natural and predicted') == 2
     assert page.count("<audio") == 4
     assert "cat &amp; dog" in page
 
