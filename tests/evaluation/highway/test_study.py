@@ -79,7 +79,7 @@ def test_a_stopped_study_resumes_and_reports(narrow, prepared, tmp_path, monkeyp
         assert f"({name}.png)" in report
         assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
 
-    with pytest.raises(HwttsError, match=r"another --epochs \(2\)"):
+    with pytest.raises(HwttsError, match=r"another `epochs` \(2\)"):
         study.run_study(prepared.folder, tmp_path, replace(QUICK, epochs=3), PrepareOptions())
 
 
