@@ -7,7 +7,7 @@ NEAR = 10  # Words, to each side.
 FAR = 1000  # The distance of a cue that is not near.
 
 # A number counts as one word, and the signs that can be cues do too.
-_WORD = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[=%<>≤≥²^+]", re.IGNORECASE | re.ASCII)
+_WORD = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[=%<>≤≥²^+§£&]", re.IGNORECASE | re.ASCII)
 
 Cue = frozenset[str]
 
@@ -36,6 +36,9 @@ class WrittenWords:
         self._starts = [word.start() for word in found]
         self._words = [word[0].lower() for word in found]
         self._pairs = [f"{a} {b}" for a, b in zip(["", *self._words], self._words, strict=False)]
+
+    def among(self, wanted: Cue) -> Cue:
+        return wanted.intersection(self._words + self._pairs)
 
     def distance(self, wanted: Cue, position: int, before: int, after: int) -> int:
         """How many words from `position` the nearest cue is, among so many before it and after it."""

@@ -10,6 +10,7 @@ from hwtts.frontend.reading.vocabulary import DETERMINERS, PRONOUNS, may_be_noun
 from hwtts.frontend.utterance import Word
 
 _NEXT_WORD = re.compile(r"[ -]?([A-Za-z][A-Za-z']*)")
+_FIRST_SIDE = re.compile(r"""\b(?:[Aa]n?|[Tt]he) (?:[a-z]+ )?(?:[\d./]+[-"' a-z]{0,4}?(?:[x×]|by) ?)+$""")
 _STRENGTHS = {"": 0, ",": 1, "(": 2, ")": 2, "-": 3, ":": 4, ";": 4, "...": 5, ".": 6, "!": 7, "?": 8}
 
 
@@ -111,18 +112,18 @@ class Cursor:
         return [word.text for word in self.words[-len(words) :]] == words
 
     @cached_property
-    def _written(self) -> WrittenWords:
+    def written(self) -> WrittenWords:
         return WrittenWords(self._whole_text)
 
     def distance(self, cue: Cue) -> int:
         """In words. Where two cues disagree, the nearer one decides."""
-        return self._written.distance(cue, self.position, NEAR, NEAR)
+        return self.written.distance(cue, self.position, NEAR, NEAR)
 
     def is_near(self, cue: Cue, reach: int = NEAR) -> bool:
-        return self._written.distance(cue, self.position, reach, reach + 1) < FAR
+        return self.written.distance(cue, self.position, reach, reach + 1) < FAR
 
     def follows(self, cue: Cue, reach: int = NEAR) -> bool:
-        return self._written.distance(cue, self.position, reach, 0) < FAR
+        return self.written.distance(cue, self.position, reach, 0) < FAR
 
     def before(self, length: int = 60) -> str:
         return self.text[max(0, self.position - length) : self.position]
@@ -150,6 +151,10 @@ class Cursor:
     def has_determiner(self) -> bool:
         """Whether a quantity that starts here stands inside a noun phrase: "a", "her", "a new"."""
         if self.previous in DETERMINERS or (self.previous.endswith("'s") and self.previous not in PRONOUNS):
+            return True
+        if self.kind == "count":
+            return True
+        if self.previous == "by" and _FIRST_SIDE.search(self.before(30)):
             return True
         is_adjective = may_be_noun(self.previous) and not self.previous.endswith("s")
         return is_adjective and self.recent(2)[-1] in ("a", "an")

@@ -18,6 +18,7 @@ _BEFORE_A_WORD = {
     "fig": word_set("a the"),
     "sec": word_set("a one"),
     "art": word_set("of the modern"),
+    "arts": word_set("the liberal fine martial"),
 }
 _BEFORE_A_NAME = word_set(
     "Jr Sr Bros Ave Assoc Asst Ste Dir Exec Natl Intl Univ Dept Govt Max Min Approx Avg"
@@ -63,6 +64,8 @@ def ends_sentence(sentence: str, next_word: Callable[[], str]) -> bool:
     if not word.isalpha():
         word = re.split(r"[^A-Za-z.']", word[-30:])[-1]
         if bare[: -len(word) - 1].removesuffix("-")[-1:].isdigit():
+            if word == "s" and re.search(r"(?<![\d'’])\d\d?s\.$", bare):  # Shillings.
+                return not re.match(r"[a-z]|\d\d?½?d\b", next_word())
             if word in ("st", "nd", "rd", "th", "s", "'s") or (word.isupper() and word.isalpha()):
                 return True
             previous = "0"
@@ -74,13 +77,19 @@ def _ends_after(word: str, previous: str, before: str, next_word: Callable[[], s
     follows_number = previous[-1:].isnumeric()
     if word in short_forms.TITLES or word in short_forms.CONNECTIVES or word in ("v", "a.k.a"):
         return False
-    if (word == "Pub" and next_word().startswith("L.")) or (
-        word.lower() == "long" and "lat. " in before.lower()
+    if (
+        (word == "Pub" and next_word().startswith("L."))
+        or (previous, word) == ("Pub.", "L")
+        or (word.lower() == "long" and "lat. " in before.lower())
     ):
         return False
     if follows_number and word in _UNITS:
         return _bare(next_word())[:1].isupper()
-    if word in short_forms.BOOKS and re.match(r"\d+:", next_word()):
+    if word in short_forms.BOOKS and re.match(r"\d+:|[ivxl]+\.", next_word()):
+        return False
+    if word in short_forms.LEADING:
+        return len(_bare(next_word())) > 1 and _starts_sentence(next_word(), any_common_word=word != "Cal")
+    if re.fullmatch("[ivxl]+", word) and previous[:1].isupper() and next_word()[:1].isdigit():  # Luke xv. 11.
         return False
     if word in short_forms.BEFORE_NAME and _bare(next_word()) and not _starts_sentence(next_word(), False):
         return False
@@ -88,7 +97,7 @@ def _ends_after(word: str, previous: str, before: str, next_word: Callable[[], s
         if previous.lower().strip(",") in _BEFORE_A_WORD.get(word, ()):
             return True
         following, is_word = _bare(next_word()), is_common(word.lower()) and word not in _ABBREVIATIONS
-        if re.match(r"\d|-\d+\.", following) or (
+        if re.match(r"[\d§¶]|-\d+\.|[B-H]$", following) or (
             not following.strip("IVXivx") and not (following == "I" and is_word)
         ):
             return False

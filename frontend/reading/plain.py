@@ -9,13 +9,15 @@ from hwtts.frontend.reading.vocabulary import has_vowel, is_small_numeral, word_
 from hwtts.frontend.utterance import Word
 
 _PLAIN = re.compile(
-    r"""(?<!=[ ]) ([A-Za-z][a-z]+(?:'[a-z]+)? | I(?:'[a-z]+|(?=[ ][a-z]))
+    r"""(?<!=[ ]) (?![a-z]{2}[ ][+=]) ([A-Za-z][a-z]+(?:'[a-z]+)? | I(?:'[a-z]+|(?=[ ][a-z]))
      | (?:a|^A)(?=[ ](?!and\b|or\b|is\b|to\b)[A-Za-z]{2}))
     (?: [ ] | $ | ([,;:.?!])"?(?:[ ]|$) | -(?=[a-z]+[ ,]) )""",
     re.VERBOSE,
 )
 _NEVER = word_set(
-    "Tel Ste Rte Vol Fig Apt Ext ext Exp ie Ok ok aka lol imo imho omg idk al Ab Eb Em Am sin cos tan"
+    """Tel Ste Rte Vol Fig Apt Ext ext Exp ie Ok ok aka lol imo imho omg idk al Ab Eb Em Am sin cos tan log po
+    bid tid qid qod npo yoy pa precip agg pens Utd lge Afib afib abx Na Cat Yrs Amdt aff'd rev'd Ass'n Comm'n
+    Dep't Sec'y"""
 ).union(
     short_forms.TITLES,
     short_forms.CONNECTIVES,
@@ -30,7 +32,10 @@ _NOT_WITH_STOP = frozenset().union(
     short_forms.BEFORE_NAME,
     short_forms.BOOKS,
     short_forms.WITH_STOP,
-    ("Pub", "Long", "long"),
+    word_set(
+        """Pub Long long adj Adj med lge Batt Bde Cav Inf Const def Fed Cal Sup Exh Exs App obedt obdt obt
+        servt affectly recd"""
+    ),
 )
 _BEFORE_A_NUMERAL = word_set("type phase stage class war chapter part")
 _STRETCHED = re.compile(r"(.)\1\1")

@@ -24,23 +24,33 @@ PLACEHOLDER = "\ufffc"
 # For each kind of first character, the rules in order. A rule's module loads when its cue first matches.
 _WEB_CUE = r"[^ @.:/\\]*(?:[@.]\w|:[/\\\w]|[/\\]\S*[./\\]\w)"
 _HEXADECIMAL_CUE = r"\w{1,4}:\w{0,4}:"
+# An operator or a function's bracket within a few words.
+_FORMULA_CUE = (
+    r"[^ ]*(?: [^ ]+){0,4}? ?(?:[=<>≤≥≠≈≡∝∈^²³√*·×÷+_]|- ?[\dxyz]| - [a-z]\b|(?<=[a-zO\d)'])\()"
+    r"|√|sin|cos|tan|log|ln"
+)
 _RULES = {
     "letter": (
         ("web.hexadecimal", _HEXADECIMAL_CUE),
         ("web.address", _WEB_CUE),
+        ("trades.index.read", ""),
         ("music.chord", r"[A-G](?:[#♯♭]|b?(?:m|maj|min|dim|aug|sus|add)\d*\b|b\d?\b)"),
         (
             "chemistry.formula",
-            r"[A-Z][A-Za-z]{0,5}(?:\d+[A-Z(]|\([A-Z]|\d?[-+⁺⁻²³](?![A-Za-z\d]))|[A-Z][a-z][A-Z]\w*\d",
+            r"[A-Z][A-Za-z]{0,5}(?:\d+[A-Z(]|\([A-Z]|\d?(?:\^\d?)?[-+⁺⁻²³](?![A-Za-z\d]))|[A-Z][a-z][A-Z]\w*\d",
         ),
-        ("algebra.term", r"[a-z]{2,4}[(²³^]|d./d|.-?th\b|(?<== )[a-z]{2}\b|(?:sin|cos|tan|log|ln)\b"),
+        ("algebra.term", r"d.?/d|.-?th\b"),
+        ("formulas.formula", rf"(?=[A-Za-z]{{1,3}}(?![A-Za-z])|sqrt|arc|[a-z]{{3}}h\b)(?:{_FORMULA_CUE})"),
         ("units.without_number", r"[A-Za-z]{1,4}/[A-Za-z]"),
         ("phones.extension", r"x\d{3}"),
         ("money.with_code", rf"[A-Z]{{1,3}} ?[{CURRENCY_SIGNS}]|(?:[A-Z]{{3}}|Rs\.?) ?\d"),
         ("dates.month_first", r"[A-Za-z]{3,9}[-/.]\d"),
-        ("addresses.place", r"[NSEW]\b|[A-Z]\.?[A-Z]\b|[A-Z]{1,2}\d|(?<=, )[A-Z][a-z]{1,3}\."),
+        (
+            "addresses.place",
+            r"[NSEW]\b|[A-Z]\.?[A-Z]\b|[A-Z]{1,2}\d|(?:(?<=, )|(?<=[DRI]-))[A-Z][a-z]{1,3}\.",
+        ),
         ("abbreviations.abbreviation", ""),
-        ("romans.numeral", r"(?:[IVXLCDM]+|[ivx]+)(?:th)?\b|WW[I12]"),
+        ("romans.numeral", r"(?:[IVXLCDM]+|[ivx]+|[xl][ivxl]*(?=\. \d))(?:th|[A-Ca-c])?\b|WW[I12]"),
         ("codes.version", r"[vV]\.?\d"),
         ("codes.code", r"[A-Za-z]+\d(?!\d*,\d{3})|[A-Z]+-[A-Z\d]*[-\d]"),
         ("words.word", ""),
@@ -48,6 +58,8 @@ _RULES = {
     "digit": (
         ("web.hexadecimal", _HEXADECIMAL_CUE),
         ("web.address", r"\d+(?:\.\d+){3}|[\w.+-]*(?:@\w|\.[a-z]{2})"),
+        ("trades.index.read", ""),
+        ("formulas.formula", _FORMULA_CUE),
         ("dates.numeric", r"\d+(?:[-/.]\w|[A-Za-z]{3}\d)"),
         ("phones.number", r"\d{3}|\d+[-. ]\(?\d{2}"),
         ("times.time", r"\d+(?::\d|\.\d\d\b|[md] ?\d|[ap]\b|(?:\.\d\d)? ?(?:[AaPp]\.? ?[Mm]|h|Z|UTC|GMT))"),
@@ -67,6 +79,10 @@ _RULES = {
         ("codes.code", ""),
     ),
     "other": (
+        ("trades.index.read", r"[&/£×½¹²³⁴]|[(.]\d|[-!][a-z(]|\([a-z]{1,2}\)"),
+        ("contracts.repeated_number", rf"(?<=[A-Za-z] )\([{CURRENCY_SIGNS}]?\d"),
+        ("formulas.formula", rf"(?=[-(|√Α-ω])(?:{_FORMULA_CUE})"),
+        ("money.in_brackets", rf"[{CURRENCY_SIGNS}]\(\d|\([{CURRENCY_SIGNS}]\d"),
         ("money.sign_first", f"[{CURRENCY_SIGNS}]"),
         ("phones.number", r"[+(*]\(?\d"),
         ("web.path", r"(?:~|\.\.?)?/[\w.]|[@#.]\w"),
@@ -85,7 +101,7 @@ _RULES = {
 
 @cache
 def _rule(name: str) -> Rule:
-    module, function = name.split(".")
+    module, function = name.rsplit(".", 1)
     return getattr(import_module(f"hwtts.frontend.reading.rules.{module}"), function)
 
 

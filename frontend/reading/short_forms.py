@@ -7,15 +7,27 @@ def _in_any_case(entries: dict[str, str]) -> dict[str, str]:
     return {form: said for key, said in entries.items() for form in (key, key.capitalize(), key.upper())}
 
 
+def _also_in_capitals(entries: dict[str, str]) -> dict[str, str]:
+    return entries | {key.upper(): said for key, said in entries.items()}
+
+
 # These lead into what follows, so their full stop ends nothing.
 TITLES = table(
-    """Mr|MR|mr=mister, Mrs|MRS|mrs=missus, Ms=miz, Mx=mix, Messrs=messieurs, Mme=madame, Mlle=mademoiselle,
+    """Mr|MR|mr=mister, Mrs|MRS|mrs=missus, Ms=miz, Mx=mix, Mme=madame, Mlle=mademoiselle,
     Prof|PROF|prof=professor, Drs=doctors, Rev|Revd=reverend, Fr=father, Msgr=monsignor, Hon=honorable,
     Pres=president, Gov=governor, Sen=senator, Sens=senators, Rep=representative, Reps=representatives,
     Amb=ambassador, Atty=attorney, Supt=superintendent, Det=detective, Insp=inspector, Ofc=officer,
-    Gen=general, Col=colonel, Maj=major, Capt|Cpt|CAPT=captain, Lt|Lieut=lieutenant, Sgt|SGT=sergeant,
-    Cpl=corporal, Pvt|Pte=private, Pfc=private first class, Spc=specialist, Adm=admiral, Cmdr|Cdr=commander,
-    Brig=brigadier, Mt|mt=mount, Ft=fort, Sts=saints, Wm=william, Chas=charles, Thos=thomas"""
+    Gen=general, Col=colonel, Maj=major, Capt|Cpt|CAPT=captain, Lt=lieutenant, Sgt|SGT=sergeant, Cpl=corporal,
+    Pvt|Pte=private, Pfc=private first class, Spc=specialist, Adm=admiral, Cmdr|Cdr=commander, Brig=brigadier,
+    Mt|mt=mount, Ft=fort, Sts=saints, Mdme=madame, Mdlle=mademoiselle, Mmes=mesdames, Honble=honorable,
+    Genl=general, Serjt|Sergt=sergeant, Cllr=councillor, Sqn=squadron, Ldr=leader, Wg=wing"""
+) | _also_in_capitals(
+    table(
+        """Wm=william, Chas=charles, Thos=thomas, Robt=robert, Jno=john, Benj|Benjn=benjamin, Edw|Edwd=edward,
+        Saml=samuel, Richd=richard, Danl=daniel, Nathl=nathaniel, Margt=margaret, Fredk=frederick,
+        Alexr=alexander, Andw=andrew, Michl=michael, Edmd=edmund, Archd=archibald, Patk=patrick,
+        Lieut=lieutenant, Messrs=messieurs"""
+    )
 )
 CONNECTIVES = _in_any_case(
     table("e.g|eg=for example, i.e=that is, cf=compare, viz=namely, vs=versus, attn=attention")
@@ -24,13 +36,18 @@ BEFORE_NUMBER = _in_any_case(
     table(
         """no|nr|num=number, nos=numbers, fig=figure, figs=figures, pg=page, pp|pgs=pages, vol=volume,
         vols=volumes, ch|chap=chapter, chs=chapters, sec|sect=section, art=article, para|par=paragraph,
-        eq|eqn=equation, eqs=equations, ex=example, ep=episode, op=opus, pt=part, ver=version, rev=revision,
-        ref=reference, tab|tbl=table, col=column, ext=extension, apt=apartment, ste=suite, rm=room,
-        fl|flr=floor, rt|rte=route, ca=circa, est|estd=established, exp=expires, ph=phone, flt=flight,
-        bk=book, prop=proposition, wk=week, inv=invoice, pop=population, elev=elevation,
-        lat=latitude, lon|lng=longitude, subsec=subsection, cl=clause, ln=line"""
+        paras=paragraphs, arts=articles, secs=sections, fn=footnote, eq|eqn=equation, eqs=equations,
+        ex=example, ep=episode, op=opus, pt=part, ver=version, rev=revision, ref=reference, tab|tbl=table,
+        col=column, ext=extension, apt=apartment, ste=suite, rm=room, fl|flr=floor, rt|rte=route, ca=circa,
+        est|estd=established, exp=expires, ph=phone, flt=flight, bk=book, prop=proposition, wk=week,
+        inv=invoice, pop=population, elev=elevation, lat=latitude, lon|lng=longitude, subsec=subsection,
+        cl=clause, ln=line"""
     )
-) | table("p=page, c=circa, b=born, d=died, r=reigned")
+) | table(
+    """p=page, c=circa, b=born, d=died, r=reigned, Cat=category, Sch|Sched|sch=schedule, subd=subdivision,
+    Reg|reg=regulation, Stat=statutes, Thm=theorem, Def|Defn=definition, Lem=lemma,
+    fol=folio, ll=lines, vv=verses, Dkt=docket, Compl=complaint, Decl=declaration, ss=sections"""
+)
 ANYWHERE = _in_any_case(
     table(
         """etc=et cetera, approx|appx=approximately, dept=department, depts=departments,
@@ -42,7 +59,7 @@ ANYWHERE = _in_any_case(
         hosp=hospital, incl=including, excl=excluding, pls|plz=please, yr=year, yrs=years, hrs=hours,
         wks=weeks, mins=minutes, secs=seconds, lbs=pounds, tbsp=tablespoon, cont'd|contd=continued,
         abbr|abbrev=abbreviation, sq=square, xmas=christmas, wrt=with respect to,
-        subsp=subspecies"""
+        subsp=subspecies, pty=proprietary, regt=regiment"""
     )
 )
 ANYWHERE |= table(
@@ -70,11 +87,23 @@ CALENDAR = {
     for form in (short.title(), short.upper())
 } | table("Mon=monday, Tue=tuesday, Wed|Weds=wednesday, Thu=thursday, Fri=friday, Sat=saturday, Sun=sunday")
 LOWER_CASE_MONTHS = word_set("jan feb apr jun jul aug sep sept oct nov dec")
-BEFORE_NAME = table("ft|feat|Feat=featuring, Pt=point, Br=brother, Rt=right, Sec=secretary")
+BEFORE_NAME = table(
+    """ft|feat|Feat=featuring, Pt=point, Br=brother, Rt=right, Sec=secretary, Geo|GEO=george, Jas|JAS=james,
+    Jos|JOS=joseph, Ch=chief, Abr=abraham, Nich=nicholas, Xpher=christopher, Eliz|ELIZ=elizabeth, Abm=abraham,
+    Hy=henry, Mons=monsieur, Sig=signor, Ven=venerable, Bp=bishop, Abp=archbishop, Ald=alderman,
+    amend|Amend=amendment, Mot=motion, Compl=complaint, Decl=declaration, Stat=statutes"""
+)
+# These lead into the rest of a citation or a phrase, which a field's table reads.
+LEADING = word_set(
+    "med Const Fed Civ Crim Evid Supp Cir Cal Sup App Exh Exs Ex def Ct Reg MM Yrs Yr Adj obedt obdt obt"
+)
 # Before chapter and verse.
 BOOKS = table(
     """Gen=genesis, Ex|Exod=exodus, Lev=leviticus, Deut=deuteronomy, Ps=psalm, Prov=proverbs, Isa=isaiah,
-    Matt=matthew, Rom=romans, Cor=corinthians, Gal=galatians, Eph=ephesians, Heb=hebrews, Rev=revelation"""
+    Matt=matthew, Rom=romans, Cor=corinthians, Gal=galatians, Eph=ephesians, Heb=hebrews, Rev=revelation,
+    Num=numbers, Josh=joshua, Judg=judges, Sam=samuel, Chron=chronicles, Eccl|Eccles=ecclesiastes,
+    Jer=jeremiah, Ezek=ezekiel, Dan=daniel, Phil=philippians, Thess=thessalonians, Tim=timothy, Pet=peter,
+    Psa=psalm"""
 )
 # After a street's name.
 STREETS = table(
@@ -90,4 +119,5 @@ NEWSPAPER_STATES = table(
     Neb=nebraska, Ore=oregon, Pa|Penn=pennsylvania, Tex=texas, Va=virginia, Wash=washington, Ont=ontario"""
 )
 # Units that people write with a full stop, after a number.
-UNITS_WITH_STOP = word_set("in gal sec mi yd yds qt pt cu fl mos deg cm mm km kg mg ml cal mil Tbs tbs c")
+UNITS_WITH_STOP = word_set("""in gal sec mi yd yds qt pt cu fl mos deg cm mm km kg mg ml cal mil Tbs tbs c
+    Tbsp Tsp tsps tbsps T t C lg lge med sm pkt env cwt gns qts pts""")

@@ -21,10 +21,12 @@ _SLASHED = re.compile(
 )
 _SLASHED_FORMS = table(
     """w/=with, w/o|w/out=without, w/in=within, b/c=because, c/o=care of, n/a=not applicable, y/o=years old,
-    a/c=A C, i/o=I O, b/w=between, d/b/a=doing business as, tl;dr=T L D R, s/n=serial number,
+    a/c=A C, i/o=I O, b/w=between, tl;dr=T L D R, s/n=serial number,
     m-f=monday to friday"""
 )
-_NUMBER_NEXT = re.compile(r" ?[#(]?\d| -\d+\.\d| (?:[IVX]+|[ivx]+)\b(?<! [Ii](?= [a-z]))| [A-Z]\d")
+_NUMBER_NEXT = re.compile(
+    r" ?[#(]?\d| [§¶]| [B-H]\b(?![-.']\w)| -\d+\.\d| (?:[IVX]+|[ivx]+)\b(?<! [Ii](?= [a-z]))| [A-Z]\d"
+)
 _STREET_NAME = re.compile(r"(?:\b[A-Z][\w']*|\d(?:st|nd|rd|th|ST|ND|RD|TH)) $")
 _AFTER_A_STREET = re.compile(
     r" (?:[NSEW][EW]?\b(?!\. [A-Z][a-z])|Apt|Suite|Ste|Unit|North|South|East|West|Station|Bridge)\b"
@@ -108,9 +110,9 @@ def _title(cursor: Cursor, short: str, has_stop: bool, end: int) -> str:
         return "doctor" if short.lower() == "dr" else "saint" if is_saint else "street"
     if short in ("Sr", "MS") and has_stop and name_follows and not _STREET_NAME.search(cursor.before(30)):
         return "miz" if short == "MS" else "senior" if following.lower() in _POSTS else "sister"
-    if short in short_forms.BOOKS and re.match(r" \d+:", cursor.after(end)):
+    if short in short_forms.BOOKS and re.match(r" (?:\d+:|[ivxl]+\b)", cursor.after(end)):
         return short_forms.BOOKS[short]
-    if short in short_forms.BEFORE_NAME and has_stop and not cursor.kind:
+    if short in short_forms.BEFORE_NAME and has_stop and cursor.kind != "number":
         return short_forms.BEFORE_NAME[short] if name_follows or (short, following) == ("Sec", "of") else ""
     if short in _WORDS_TOO and not (name_follows and (has_stop or len(following) > 1)):
         return ""

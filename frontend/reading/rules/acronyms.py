@@ -33,7 +33,9 @@ _SAID = word_set(
 )
 _INTERJECTIONS = word_set("OOH AAH AHH AWW EWW HMM SHH UGH EEK HUH BOO")
 _ALSO_INTERJECTIONS = word_set("OW OH AH HA EW UH UM EH AW OY YO HI AHA POW")
-_ONSET = r"(?:[bcfgps]l|[bcdfgpt]r|s[chkmnptw]|s[cpt]r|spl|[cptw]h|[ct]hr|sch|[dt]w|kn|wr|[b-df-hj-np-tv-z])"
+_ONSET = (
+    r"(?:[bcfgps]l|[bcdfgpt]r|s[chkmnptw]|s[cpt]r|spl|[cptw]h|[cpst]hr|sch|[dt]w|kn|wr|[b-df-hj-np-tv-z])"
+)
 _CODA = (
     r"(?:[lr][bdfgkmnpt]|n[cdgkt]|m[bp]|s[hkpt]|[cfpx]t|[ct]h|ck|tch|ght|ll|ss|ff|nn|rl|[b-df-hk-np-tv-z])s?"
 )
@@ -89,7 +91,12 @@ def is_shouted(cursor: Cursor, end: int) -> bool:
     words = [found[1] for found in neighbours if found]
     if words and cursor.text.isupper() and len(FUNCTION_WORDS.intersection(cursor.text.lower().split())) > 1:
         return True
-    return any(word not in _SPELLED and word not in _SAID and _is_everyday(word.lower()) for word in words)
+    return any(word not in _SPELLED and word not in _SAID and _is_wordlike(word) for word in words)
+
+
+def _is_wordlike(written: str) -> bool:
+    """An everyday word, or a name as in a signature."""
+    return _is_everyday(written.lower()) or (len(written) > 4 and capitals(written) == written.lower())
 
 
 def _is_everyday(lower: str) -> bool:

@@ -70,6 +70,8 @@ def place(cursor: Cursor) -> bool:
     short, end = found[1].replace(".", ""), found.end()
     if (point := COMPASS.get(short)) and _is_compass_point(cursor, found):
         return cursor.say(point, end)
+    if cursor.kind == "party" and (state := _STATES.get(short) or short_forms.NEWSPAPER_STATES.get(short)):
+        return cursor.say(state, end if "." in found[1] or short.istitle() else found.end(1), "state")
     town = _TOWN.search(cursor.before(30))
     if not town or town[1].lower() in FUNCTION_WORDS or town[1] in ("Thanks", "Sorry", "Hello", "Oh"):
         return False

@@ -63,6 +63,8 @@ def serial(cursor: Cursor) -> bool:
 
 
 def code(cursor: Cursor) -> bool:
+    if cursor.kind == "number" and re.match(r"x10[\^⁰¹²³⁴-⁹]", cursor.after(cursor.position)):
+        return False
     if serial(cursor):
         return True
     found = cursor.match(_CODE)

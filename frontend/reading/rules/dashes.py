@@ -7,10 +7,10 @@ from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.vocabulary import CURRENCY_SIGNS, MONTH_NAMES, MONTHS, WEEKDAYS
 
 _AMOUNT = re.compile(rf" ?-?[{CURRENCY_SIGNS}]?(?:\.?\d|[¼-¾⅐-⅞π∞√])")
-_OPERATOR = re.compile(r"[=×÷^≈≠²√]| [+*] ")
+_OPERATOR = re.compile(r"[=×÷^≈≠²√]| [+*] |[*/]\(\d|\d\)[*/]|\d\(\d+-\d+\)")
 _RANGE_KINDS = ("number", "money", "time", "date", "unit", "year", "ordinal")
-_GRADE = r"\b(?:[A-D]|AB|O|AA+)$"
-_OPTION = r"--[a-z]|-[a-z]{1,2}\b"
+_GRADE = r"\b(?:[A-D]|AB|O|AA+|BBB?|CCC|Rh)$"
+_OPTION = r"--[a-z]|-[a-z]{1,2}\b|-[A-Z] (?=[a-z])"
 ASKING_A_SUM = cue("what_is what_s solve calculate compute simplify evaluate")
 _BLOOD = cue("blood donor transfusion plasma platelet rh")
 _MARKS = cue("grade got earn math exam test essay class rate paper report_card")
@@ -63,6 +63,8 @@ def _between_operands(cursor: Cursor, before: str, end: int) -> str:
     text = cursor.text
     is_spaced_after, following = text.startswith(" ", end), cursor.word_after(end)
     is_amount = _AMOUNT.match(text, end)
+    if cursor.kind == "number" and before == " " and re.match(r" [-(]-?\d", cursor.after(end)):  # 3 - -2.
+        return "minus"
     if is_amount and not is_spaced_after and (before in ' ([=:,/~<>≈"^' or before == ""):
         is_lopsided_range = cursor.kind in ("year", "time", "date") and before == " "
         return "to" if is_lopsided_range else "minus"

@@ -85,9 +85,11 @@ def reading(cursor: Cursor, digits: str, end: int) -> str:
 def _is_name(cursor: Cursor, digits: str, following: str) -> bool:
     """As in "the 747", "did a 180", "Nokia 3310" and "section 1983"."""
     if len(digits) == 3:
-        is_noun = re.fullmatch(r"7\d7", digits) or (digits in ("180", "360") and not may_be_noun(following))
+        stands_alone = not may_be_noun(following) and following not in ("to", "or", "by", "x", "that", "who")
+        is_named = digits in ("180", "360") or (cursor.previous in ("a", "an") and not digits.endswith("0"))
+        is_noun = re.fullmatch(r"7\d7", digits) or (is_named and stands_alone)
         return bool(is_noun) and cursor.previous in DETERMINERS
     if len(digits) != 4 or digits.endswith("00"):
         return False
     follows_make = bool(cursor.previous) and cursor.word_before().istitle() and not is_common(cursor.previous)
-    return (follows_make and int(digits) > 2100) or cursor.previous == "section"
+    return (follows_make and int(digits) > 2100) or cursor.previous in ("section", "sections")

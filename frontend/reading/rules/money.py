@@ -51,6 +51,11 @@ _SCALES |= {scale: scale for scale in SCALES}
 _CONTINENTAL = r"[1-9]\d{0,2}(?:\.\d{3})+,\d\d(?!\d)|\d+,\d\d(?![\d,])|[1-9]\d{0,2}(?:\.\d{3}){2,}"
 _SCALE = rf"(?:[ -]?(?P<scale>(?i:{'|'.join(_SCALES)}))\b)?"
 _AMOUNT = re.compile(rf" ?(?P<minus>-)?(?P<amount>{_CONTINENTAL}|{numbers.NUMBER}){_SCALE}")
+_LOSS = re.compile(
+    rf"(?:(?P<outer>[{CURRENCY_SIGNS}])\(|\((?P<inner>[{CURRENCY_SIGNS}]))(?P<amount>{numbers.NUMBER})"
+    rf"(?P<closed>\))?{_SCALE}(?(closed)|\))"
+)
+_BEFORE_A_FIGURE = ("was", "were", "is", "of", "to", "from", "at", "versus", "with")
 _SIGN = re.compile(rf"(?:US|[A-Z]{{3}}) \$|[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|[A-Z]{{3}}|Rs\.?")
 _SIGN_LAST = re.compile(
     rf"(?: ?([{CURRENCY_SIGNS}¢])(?!\d)| ?([A-Z]{{3}}|kr|zl)\b|(?<![\d.,]\d\d)(?<=\d)([pc])\b)"
@@ -73,6 +78,15 @@ def sign_first(cursor: Cursor) -> bool:
         return cursor.leave_out(cursor.position + 1, pause=False)
     is_one = cursor.previous in ("the", "a", "one") or cursor.word_after(cursor.position + 1) == "sign"
     return cursor.say(CURRENCIES[sign].one if is_one else CURRENCIES[sign].many, cursor.position + 1)
+
+
+def in_brackets(cursor: Cursor) -> bool:
+    """Accounts write a loss as $(0.42) or ($0.42). The second may also be an aside."""
+    found = cursor.match(_LOSS)
+    if not found or (found["inner"] and cursor.previous not in _BEFORE_A_FIGURE):
+        return False
+    currency = CURRENCIES[found["outer"] or found["inner"]]
+    return _say(cursor, "negative ", found, currency, found.end())
 
 
 def with_code(cursor: Cursor) -> bool:

@@ -9,6 +9,7 @@ from hwtts.frontend.reading.cursor import Cursor
 _ELLIPSIS = re.compile(r"\.(?: ?\.)+")
 _CLITIC = re.compile(r"(?<=[^ (\[\"'])'(s|d|ll|ve|re)\b|(?<=[a-z]{2})\((s)\)", re.IGNORECASE)
 _ORDINAL = re.compile(r"(?<=\d)\)-?(?:st|nd|rd|th)\b")
+_FACTOR = re.compile(r"\(-?[\d.]+ ?[-+] ?[\d.]+\)")
 _BRACKETS = {"(": "(", "[": "(", "{": "(", ")": ")", "]": ")", "}": ")"}
 
 
@@ -24,14 +25,14 @@ def mark(cursor: Cursor) -> bool:
             return cursor.say("to", dots.end())
         cursor.punctuate("...")
         return cursor.skip(dots.end())
-    if character == "." and before.isalnum() and (after.islower() or after.isdigit()):
+    if character == "." and before.isalnum() and (after.islower() or after.isdecimal()):
         return cursor.say("point" if after.isdigit() else "dot", at + 1, "label")
     if character == "!" and after == "=":
         return cursor.say("is not equal to", at + len("!==" if text.startswith("!==", at) else "!="))
-    if character == "!" and re.match(r" ?[=/*×]| (?:is|equals) \d", text[at + 1 : at + 12]) and cursor.kind:
+    if character == "!" and cursor.kind and _is_factorial(cursor):
         return cursor.say("factorial", at + 1, "number")
-    if character == "(" and re.search(r"\b[fgh]$", cursor.before(2)):
-        return cursor.say("of", at + 1)
+    if character == "(" and cursor.kind == "number" and before.isdigit() and _FACTOR.match(text, at):
+        cursor.say("times", at + 1, "sign")
     if cursor.kind == "number" and (suffix := cursor.match(_ORDINAL)):  # The (n+1)th.
         last = cursor.words[-1]
         cursor.words[-1] = last._replace(
@@ -44,6 +45,11 @@ def mark(cursor: Cursor) -> bool:
     elif character not in "\"'":
         cursor.punctuate(character)
     return cursor.skip(at + 1)
+
+
+def _is_factorial(cursor: Cursor) -> bool:
+    is_continued = re.match(r"!(?: ?[=/*×]| (?:is|equals) \d)", cursor.after(cursor.position))
+    return bool(is_continued or re.search(r"! ?[/*×] ?\w+$", cursor.before(10)))
 
 
 def _attach(cursor: Cursor, clitic: re.Match[str]) -> bool:

@@ -19,7 +19,7 @@ _SCALE = re.compile(r"(k|K|M|m|B|bn|mn)\b| (bn|mn|million|billion|thousand|trill
 _SCALE_NAMES = table("k|K=thousand, M|m|mn=million, B|bn=billion")
 _RACES_AND_SCREENS = word_set("runs races hurdles videos displays monitors screens")
 _SCREEN = re.compile(r"(\d{3,4}) ?[x×] ?(\d{3,4})\b(?! ?=)")
-_TIMES = re.compile(r"x(?:\d+(?:x\d+)?(?:[a-z]{2}|s)?)?\b")
+_TIMES = re.compile(r"x(?:\d+(?:x\d+)?(?:[a-z]{1,2})?)?\b", re.ASCII)
 _BOOK = re.compile(
     r" (?:Sam|Kings|Kgs|Chr|Macc|Cor|Thess|Tim|Pet|John)[a-z]*\.? \d+:\d| (?:Corinthians|Thessalonians)"
 )
@@ -96,7 +96,8 @@ def _scale(cursor: Cursor, written: str, end: int) -> re.Match[str] | None:
         return found
     if re.search(r"(?:[A-Z]|\b[A-Za-z]\d+)-$", cursor.before(6)):  # The end of a model's name.
         return None
-    following = cursor.word_after(found.end())
+    has_plus = cursor.text.startswith("+", found.end())
+    following = cursor.word_after(found.end() + 1 if has_plus else found.end())
     is_counting = is_plural_noun(following) and following not in _RACES_AND_SCREENS and written != "401"
     match found[1]:
         case "k" | "K":
@@ -116,7 +117,8 @@ def say_amount(cursor: Cursor, written: str, end: int, has_determiner: bool, is_
         cursor.say(_SCALE_NAMES.get(scale[0].strip(), scale[0]), scale.end(), "number")
     elif times := cursor.match(_TIMES):
         if times[0] != "x":
-            return cursor.say("times" if cursor.is_near(EQUATION) else "by", end + 1, "sign")
+            is_product = cursor.is_near(EQUATION) or re.match(r"x10[\^⁻⁰¹²³⁴-⁹]", cursor.after(end))
+            return cursor.say("times" if is_product else "by", end + 1, "sign")
         return cursor.say("X" if cursor.is_near(_ALGEBRA, 5) else "times", end + 1, "number")
     units.say(cursor, is_one and not scale, has_determiner)
     return True

@@ -52,8 +52,28 @@ def _link(cursor: Cursor, found: re.Match[str]) -> str:
         or re.search(rf"\b{_SET}{_TIE_BREAK},? $", cursor.before(12))
     ):
         return ""
-    is_record = cursor.previous in ("is", "are", "went", "finished") and cursor.after(found.end()).startswith(
-        (" this season", " last season", " on the season", " overall", " at home")
+    is_record = cursor.previous in (
+        "is",
+        "are",
+        "was",
+        "were",
+        "went",
+        "finished",
+        "now",
+        "just",
+    ) and cursor.after(found.end()).startswith(
+        (
+            " this season",
+            " last season",
+            " on the season",
+            " on the year",
+            " on the road",
+            " in conference",
+            " against",
+            " all-time",
+            " overall",
+            " at home",
+        )
     )
     if is_record or cursor.previous == "between" or following == "record" or "record" in cursor.recent(2):
         return "and"

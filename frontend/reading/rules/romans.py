@@ -3,13 +3,20 @@
 import re
 import unicodedata
 
-from hwtts.frontend.pronunciation.dictionary import is_common
+from hwtts.frontend.pronunciation.dictionary import is_also_name, is_common
 from hwtts.frontend.reading import numbers
 from hwtts.frontend.reading.cursor import Cursor
-from hwtts.frontend.reading.vocabulary import FUNCTION_WORDS, is_small_numeral, may_be_noun, word_set
+from hwtts.frontend.reading.short_forms import BOOKS
+from hwtts.frontend.reading.vocabulary import (
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    is_small_numeral,
+    may_be_noun,
+    word_set,
+)
 
 _WRITTEN = re.compile(
-    r"(WW)?([IVXLCDM]+|[ivx]+|(?<=WW)[12])(th)?(?![A-Za-z\d]|'(?!s\b)\w|(?<=\b\w)\.[A-Za-z]\b)|[Ⅰ-ⅿ]+"
+    r"(WW)?([IVXLCDM]+|[ivxl]+|(?<=WW)[12])(th|(?<=[IV])[ABab]|(?<=I)c)?(?![A-Za-z\d]|'(?!s\b)\w|(?<=\b\w)\.[A-Za-z]\b)|[Ⅰ-ⅿ]+"
 )
 _VALID = re.compile(r"M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
@@ -18,7 +25,7 @@ _COUNTED = word_set(
     title phase stage type class grade level tier war bowl episode appendix annex table figure plate canto
     psalm page pages mark division category schedule amendment round series season unit lesson module step
     number vatican apollo factor league group corps legion olympiad symphony rule clause item paragraph model
-    gen generation"""
+    gen generation adventure letter stave sonnet lecture essay ode idyll"""
 )
 _RULERS = word_set(
     """henry edward george william charles james richard john paul louis philip elizabeth mary anne victoria
@@ -28,6 +35,17 @@ _RULERS = word_set(
     juan isabella gustav gustaf christian frederik harald haakon olaf margrethe albert robert david joseph
     rudolf maximilian emmanuel umberto pedro manuel abdullah hussein mohammed rama stephen conrad sigismund
     casimir"""
+)
+_BIBLE = frozenset(BOOKS.values()) - {"daniel", "peter", "samuel", "timothy", "joshua", "matthew"}
+_DRUG_ENDINGS = tuple(
+    word_set(
+        """cin illin arin olol dol fol ine one ide ix ex pam lam mab azole xime tron yl fran ivan udid enem"""
+    )
+)
+_NO_RULERS = word_set("sir mister missus miss lady lord doctor uncle aunt")
+_PAST_TENSES = word_set(
+    """was had did knew went saw felt found took gave said told heard met left got thought sent wrote spoke
+    came ran sat stood made kept bought brought could would should shall owe"""
 )
 _RANKS = word_set(
     "king queen pope emperor empress tsar czar prince princess duke sultan pharaoh kaiser saint"
@@ -61,6 +79,9 @@ def numeral(cursor: Cursor) -> bool:
         return not found[2] and cursor.say(" ".join(letters.upper()), end)
     if found[1]:
         return cursor.say(f"world war {numbers.cardinal(number)}", end)
+    if found[3] not in (None, "th"):  # Stage IIIb.
+        is_graded = cursor.previous in _GRADED
+        return is_graded and cursor.say(f"{numbers.cardinal(number)} {found[3].upper()}", end, "numeral")
     style = "ordinal" if found[3] else _style(cursor, letters, end) or ("" if found[2] else "cardinal")
     if not style:
         return False
@@ -76,7 +97,11 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
     written_previous = cursor.word_before()
     is_after_name = bool(previous) and written_previous[:1].isupper()
     is_joined = cursor.text.startswith("-", end) and not re.match(r"-[IVXivx]+\b|-era", cursor.text[end:])
-    if _is_list_marker(cursor, letters, end):
+    if _is_list_marker(cursor, letters, end) or _is_heading(cursor, letters):
+        return "cardinal"
+    if (
+        letters.islower() and is_after_name and (previous in _BIBLE or re.match(r"\. \d", cursor.after(end)))
+    ):  # Luke xv. 11.
         return "cardinal"
     if len(letters) == 1 and (is_joined or (letters in "LCDM" and previous != "bowl")):
         return ""
@@ -99,7 +124,10 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
         return "cardinal" if letters in ("ii", "iii", "vii", "viii", "xii", "xiii", "xiv", "xix") else ""
     is_small = is_small_numeral(letters)
     is_initial = len(letters) == 1 and cursor.text.startswith(". ", end)
-    has_rank = is_after_name and any(word in _RANKS for word in cursor.recent(4)[1:])
+    is_name = is_after_name and (letters != "I" or not is_common(previous))  # Not "St. James's Hall I".
+    if letters == "IV" and previous.endswith(_DRUG_ENDINGS) and previous not in _RULERS and following != "of":
+        return ""
+    has_rank = is_name and any(word in _RANKS for word in cursor.recent(4)[1:])
     if is_after_name and is_small and (previous in _RULERS or has_rank) and not is_initial:
         return "ruler"
     is_in_title = previous == "the" and following.istitle() and is_small and letters not in ("IV", "XXX")
@@ -110,6 +138,8 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
     needs_name = letters in ("IV", "VI", "XX", "XI")
     if letters in _ACRONYMS or (needs_name and (not is_after_name or previous in FUNCTION_WORDS)):
         return ""
+    if letters == "IV" and len(cursor.words) == 1 and is_common(previous) and previous not in _SEQUELS:
+        return ""  # The first word has its capital anyway.
     is_person = is_after_name and letters in ("II", "III", "IV") and _is_full_name(cursor)
     return "ruler" if is_person else "cardinal" if is_small or len(letters) > 3 else ""
 
@@ -123,13 +153,34 @@ def _is_list_marker(cursor: Cursor, letters: str, end: int) -> bool:
     return starts_item and (len(letters) > 1 or is_common(cursor.word_after(end + 1).lower()))
 
 
+def _is_heading(cursor: Cursor, letters: str) -> bool:
+    """A numeral that is all of its sentence. One letter needs a full stop, as it may be only a letter."""
+    if cursor.text not in (letters, f"{letters}.") or not letters.isupper():
+        return False
+    if len(letters) == 1:
+        return is_small_numeral(letters) and cursor.text.endswith(".")
+    return letters not in _ACRONYMS or (letters[0] in "LX" and cursor.text.endswith("."))
+
+
 def _is_pronoun(cursor: Cursor, following: str) -> bool:
     """ "The book I read", "Then Mary I think", but "Part I is short" and "World War I ended"."""
     if cursor.said("world war"):
         return False
-    if not cursor.word_before()[:1].isupper():
+    if not cursor.words or not cursor.word_before()[:1].isupper():
         return following != "" and not (cursor.previous in _GRADED and may_be_noun(following))
     if following in ("am", "have", "think", "know", "love", "do", "don't", "will", "can", "can't", "mean"):
+        return True
+    is_verb = following in _PAST_TENSES or following.endswith("ed")
+    opens_with_phrase = len(cursor.words) < 6 and cursor.words[0].text in PREPOSITIONS - {
+        "after",
+        "before",
+        "since",
+        "until",
+    }
+    has_no_clause = not any(word.punctuation for word in cursor.words[:6])
+    if cursor.recent(2)[-1] in _NO_RULERS or (
+        is_verb and opens_with_phrase and has_no_clause and cursor.previous not in _COUNTED
+    ):
         return True
     is_everyday_name = cursor.previous in (
         "john",
@@ -155,4 +206,5 @@ def _is_full_name(cursor: Cursor) -> bool:
     if not name or cursor.previous in _SEQUELS:
         return False
     given, surname = name[1].lower(), name[2].lower()
-    return given in _RULERS or (given not in FUNCTION_WORDS and not (is_common(given) and is_common(surname)))
+    is_given_name = not is_common(given) or (is_also_name(given) and not is_common(surname))
+    return given in _RULERS or (given not in FUNCTION_WORDS and is_given_name)

@@ -6,9 +6,12 @@ import unicodedata
 from hwtts.frontend.reading import numbers
 from hwtts.frontend.reading.cues import EQUATION, cue
 from hwtts.frontend.reading.cursor import Cursor
+from hwtts.frontend.reading.rules import units
 from hwtts.frontend.reading.rules.dashes import is_blood_group
+from hwtts.frontend.reading.rules.sign_names import NAMES, greek
 from hwtts.frontend.reading.vocabulary import (
     CURRENCY_SIGNS,
+    FUNCTION_WORDS,
     PERIODS,
     PREPOSITIONS,
     may_be_noun,
@@ -16,19 +19,6 @@ from hwtts.frontend.reading.vocabulary import (
     word_set,
 )
 
-_NAMES = table(
-    """&=and, %=percent, ‰=per mille, @=at, +=plus, ++=plus plus, ±|+/-|+-=plus or minus, ∓=minus or plus,
-    ×|✕|⋅=times, ÷=divided by, <=is less than, >=is greater than, ≤|⩽|≦=is less than or equal to,
-    ≥|⩾|≧=is greater than or equal to, ≠=is not equal to, ≈|≃|≅=is approximately, ≡=is equivalent to,
-    ∝=is proportional to, √=the square root of, ∛=the cube root of, ∞=infinity, ∑=the sum of,
-    ∏=the product of, ∫=the integral of, ∂=partial, ∆=delta, ∇=del, ∈=is in, ∉=is not in, ⊂|⊆=is a subset of,
-    ⊃|⊇=is a superset of, ≪=is much less than, ≫=is much greater than, ∥=is parallel to, ∪=union,
-    ∩=intersection, ∅=the empty set, ∀=for all, ∃=there exists, ∴=therefore, ¬=not, ∧|&&=and, ∨=or, ∠=angle,
-    ⊥=is perpendicular to, →|⟶|➔|➜=to, ⇒=implies, ↔|⇔=to and from, §=section, §§=sections, ¶=paragraph,
-    ©=copyright, °|º=degrees, ♯=sharp, ♭=flat, ♀=female, ♂=male, ¢=cents, ⌘=command, ⌥=option, ⇧=shift,
-    \\=backslash, ^=caret, ↑|⬆=up, ↓|⬇=down, ←=left arrow"""
-) | {"=": "equals", "==": "equals", "===": "equals", "=>": "to", "||": "or"}
-_NAMES |= {"<=": _NAMES["≤"], ">=": _NAMES["≥"], "~=": _NAMES["≈"]}
 # With no quantity on the left, a comparison is an adverb: "in <5 minutes".
 _BOUNDS = table("<=less than, >=more than, ≤=at most, ≥=at least, ≈=approximately, ~=about")
 _BOUNDS |= {"<=": "at most", ">=": "at least"}
@@ -45,6 +35,13 @@ _SIZE = r" ?[\d.]+ ?(?:[cm]?m|f[eo]*t|in|inches|px|pixels|meters|grid|matrix|car
 _BRACKETED = re.compile(r"</?[A-Za-z][^<>]{0,50}(?<![ =-])>")
 _CLOSED = re.compile(f"{_BRACKETED.pattern}$")
 _MENU_ITEM = re.compile(r" ?[A-Z][a-z]")
+_STARS = re.compile(r"(?=[★☆]{3,10}(?![★☆]))★+☆*(?![★☆])")
+# What follows the slash of "200g/7oz" and of "5 mg/5 mL".
+_SAME_MEASURE = re.compile(
+    r" ?[\d.½¼¾ ]+(?:oz|fl\.? ?oz|lbs?|in|ft|cups?|pints?|mph|°? ?[CF])\b|(?<=[CFz]/)(?:[Gg]as|fan|\d+ ?g\b)"
+)
+_PER_AMOUNT = re.compile(r" ?(?:1(?:00|,?000)?|1\.73) ?[A-Za-z]|[\d.]+ ?(?:m[lL]|h|hrs?|hours)\b")
+_COUNTED = re.compile(r"\d\w? [A-Za-z]{3,}$")
 _GREEK = re.compile(r"[Α-ω](?![Ͱ-Ͽἀ-῿])")
 
 
@@ -52,8 +49,12 @@ def symbol(cursor: Cursor) -> bool:
     text, start = cursor.text, cursor.position
     if power := cursor.match(_POWER):
         return _power(cursor, power)
-    if cursor.match(_GREEK) and (name := unicodedata.name(text[start], "").split()[-1:]):
-        return cursor.say(name[0].lower().replace("lamda", "lambda"), start + 1, "number")
+    if cursor.match(_GREEK) and (name := greek(text[start])):
+        return cursor.say(name, start + 1, "number")
+    if stars := cursor.match(_STARS):
+        full, count = stars[0].count("★"), len(stars[0])
+        share = f"{numbers.cardinal(str(full))} out of " if full < count else ""
+        return cursor.say(f"{share}{numbers.cardinal(str(count))} stars", stars.end())
     found = _SIGN.match(text, start)
     assert found
     sign, end = found[0], found.end()
@@ -65,6 +66,8 @@ def symbol(cursor: Cursor) -> bool:
         if sign[0] in _SEPARATORS or sign == ">":
             cursor.punctuate(",")
         return cursor.skip(end)
+    if sign == "/" and _COUNTED.search(cursor.before(20)) and units.say_rate(cursor):  # 45 tokens/s.
+        return True
     if sign == "/":
         return cursor.say(_slash(cursor, end), end, "sign")
     if _is_stray(cursor, sign, end):
@@ -86,10 +89,10 @@ def _is_stray(cursor: Cursor, sign: str, end: int) -> bool:
 
 
 def _name(sign: str) -> str:
-    if sign in _NAMES:
-        return _NAMES[sign]
+    if sign in NAMES:
+        return NAMES[sign]
     is_repeated = len(sign) <= _LONGEST_SPOKEN_RUN and sign[0] in "+%@&\\"
-    return " ".join(_NAMES[character] for character in sign) if is_repeated else ""
+    return " ".join(NAMES[character] for character in sign) if is_repeated else ""
 
 
 def _is_punctuation(cursor: Cursor, sign: str, end: int) -> bool:
@@ -105,9 +108,8 @@ def _is_punctuation(cursor: Cursor, sign: str, end: int) -> bool:
         is_menu = cursor.word_before().istitle() and bool(_MENU_ITEM.match(cursor.text, end))  # File > Save.
         is_closing = _CLOSED.search(cursor.before() + sign) and not _compares_letters(cursor, end)
         return bool(is_menu or is_closing)
-    is_ruled_line = (
-        len(sign) > 2 and sign.isascii() and not cursor.before(1).strip() and not _has_operand(cursor)
-    )
+    is_long = len(sign) > 3 or (len(sign) == 3 and (end == len(cursor.text) or not cursor.words))
+    is_ruled_line = is_long and sign.isascii() and not cursor.before(1).strip() and not _has_operand(cursor)
     return (
         (is_ruled_line and not cursor.after(end, 1).strip())
         or character in _JOINTS + _SEPARATORS
@@ -145,6 +147,8 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str:
             return "times"
         case "*" if cursor.kind == "letter" or re.match(r"\.[a-z]", cursor.after(end)):  # A*, *.txt.
             return "star"
+        case "==" | "===" if cursor.previous in PREPOSITIONS | {"use", "the"}:  # The sign itself.
+            return "double equals" if sign == "==" else "triple equals"
         case "#" if re.fullmatch("[A-G]", cursor.word_before()) and before != " ":
             return "sharp"
         case "#":
@@ -156,11 +160,17 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str:
         case "+" if before != " " and is_blood_group(cursor):
             return "positive"
         case "√" | "∑" if cursor.previous == "the":
-            return _NAMES[sign].removeprefix("the ")
+            return NAMES[sign].removeprefix("the ")
         case "≠" | "∈" if cursor.previous in _COPULAS:
-            return _NAMES[sign].removeprefix("is ")
+            return NAMES[sign].removeprefix("is ")
         case "|":
             return "absolute value of" if cursor.previous == "the" else "the absolute value of"
+        case "%" if before == " " and cursor.kind == "number" and re.match(r" \d", cursor.after(end)):
+            return "mod"
+        case "→" if cursor.kind in ("letter", "number") and re.match(r" ?(?:-?∞|0\b)", cursor.after(end)):
+            return "approaches"
+        case "→" if re.search(r"\+ \d*[A-Z][A-Za-z\d()]* $", cursor.before(20)):
+            return "yields"
         case "★" | "☆" | "⭐" if cursor.kind == "number":
             return "star" if cursor.said("one") or may_be_noun(following) else "stars"
         case "❤" | "♥" if cursor.previous in ("i", "we"):
@@ -178,7 +188,7 @@ def _comparison(cursor: Cursor, sign: str, end: int) -> str:
     if sign == "~":
         return ("to" if cursor.kind and cursor.before(1) != " " else "about") if is_amount else ""
     if cursor.previous in _COPULAS:
-        return _NAMES[sign].removeprefix("is ")
+        return NAMES[sign].removeprefix("is ")
     is_adverb = not is_spaced or cursor.previous in PREPOSITIONS or cursor.previous in _BOUNDED
     if not cursor.words or (is_amount and not _has_operand(cursor) and is_adverb):
         return _BOUNDS[sign]
@@ -187,9 +197,11 @@ def _comparison(cursor: Cursor, sign: str, end: int) -> str:
 
 def _slash(cursor: Cursor, end: int) -> str:
     before, after, following = cursor.before(1), cursor.after(end, 2).strip()[:1], cursor.word_after(end)
-    is_rate = cursor.kind in ("money", "unit") and (following or re.match(r"100 ?[a-z]", cursor.after(end)))
+    if cursor.kind == "unit" and _SAME_MEASURE.match(cursor.text, end):
+        return "or"
+    is_rate = cursor.kind in ("money", "unit") and (following or _PER_AMOUNT.match(cursor.text, end))
     if following in PERIODS or is_rate:
-        return "per" if cursor.previous not in PERIODS else ""
+        return "" if cursor.previous in PERIODS and following else "per"
     if cursor.kind == "number" and after in CURRENCY_SIGNS and after:  # Three for a dollar.
         return "for"
     if cursor.previous == "f" and after.isdigit() and not cursor.is_near(EQUATION):  # A lens's aperture.
@@ -202,16 +214,20 @@ def _slash(cursor: Cursor, end: int) -> str:
     if before == " " and following:
         cursor.punctuate(",")
     # Between words it marks alternatives, and is not spoken.
-    return "slash" if before.isdigit() or after.isdigit() or cursor.previous == "r" else ""
+    return "slash" if before.isdigit() or after.isdigit() or cursor.word_before() == "r" else ""
 
 
 def _power(cursor: Cursor, power: re.Match[str]) -> bool:
     exponent = unicodedata.normalize("NFKC", power[1] or power[0])
-    if not power[1] and not (
-        cursor.kind == "number" or 0 < len(cursor.previous) < 3 or cursor.before(1) == ")"
-    ):
-        return cursor.leave_out(power.end())  # The mark of a footnote.
-    return cursor.say(numbers.power(exponent), power.end(), "number")
+    is_short = 0 < len(cursor.previous) < 3 and cursor.previous not in FUNCTION_WORDS
+    has_base = cursor.kind in ("number", "letter") or is_short or re.search(r"\d\)$", cursor.before(2))
+    if not power[1] and not has_base:
+        return cursor.leave_out(power.end(), pause=False)  # The mark of a footnote.
+    is_magnitude = cursor.previous == "ten"
+    cursor.say(numbers.power(exponent), power.end(), "unit" if is_magnitude else "number")
+    if is_magnitude:
+        units.say(cursor, is_one=False)
+    return True
 
 
 def _unspeakable(cursor: Cursor) -> bool:

@@ -5,6 +5,7 @@ import re
 from hwtts.frontend.reading import numbers
 from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor, spell
+from hwtts.frontend.reading.rules import units
 from hwtts.frontend.reading.short_forms import BOOKS
 from hwtts.frontend.reading.vocabulary import may_be_noun, word_set
 
@@ -21,6 +22,15 @@ _HOURS = re.compile(r" ?(?:hrs|h)\b")
 _SHORT_DURATION = re.compile(r"(?:(\d{1,3})h ?|(?=\d\d?m ?\d\d?s\b))(\d\d?) ?m(?:ins?)?(?: ?(\d\d?)s)?\b")
 _ZONE = re.compile(r" ?((?i:[ECMP][SD]T|UTC|GMT)|[ECMP]T|BST|CES?T|IST|JST|AE[SD]T|Z)\b")
 _OFFSET = re.compile(r"([-+])(\d\d?)(?::?([03]0|45))?\b(?!:)")
+_LASTS = re.compile(
+    r"(?i)\b(?:last(?:s|ed|ing)|took|takes"
+    r"|(?:duration|length|run ?time|running time|pace)(?::| is| was| of)?)"
+    r"(?: (?:about|only|just|exactly|around|over|under))? $"
+)
+_LONG = re.compile(r" long\b| ?(?:/|per )(?:km|mi|mile|kilometer)\b")
+_TIMING = cue("timer countdown stopwatch hold rest plank run jog cook microwave wait pause")
+_TAKING_HOURS = cue("flight film movie drive trip journey marathon meeting exam hike")
+_TAKING_MINUTES = cue("clip song track video lap mile km pace trailer")
 _CLOCK_CUES = word_set("at by until till from since before after around")
 _DURATION_CUES = word_set("took takes take lasts lasted in for")
 _RATIOS = cue("ratio scale odds aspect gradient")
@@ -63,6 +73,10 @@ def time(cursor: Cursor) -> bool:
     if cursor.word_after(end) in _RATIOS or cursor.follows(_RATIOS, 3):
         return False
     is_clock = bool(has_zone) or cursor.previous in _CLOCK_CUES or cursor.kind in ("date", "year")
+    if not found["s"] and not is_clock and (spoken := _length_of_time(cursor, found)):
+        cursor.say(spoken, end, "unit")
+        units.say_rate(cursor)
+        return True
     if found["s"] and not (is_clock and hours < 24):
         return cursor.say(duration(found["h"], found["m"], found["s"] + (found["part"] or "")), end, "unit")
     if not found["s"] and (found["part"] or (hours > 24 and hours + int(found["m"]) != 100)):
@@ -70,6 +84,21 @@ def time(cursor: Cursor) -> bool:
     return hours <= 24 and _say_clock(
         cursor, found, is_military=bool(_HOURS.match(cursor.text, end)) and hours > 12
     )
+
+
+def _length_of_time(cursor: Cursor, found: re.Match[str]) -> str:
+    """Minutes and seconds, or hours and minutes, where the words beside them measure a time."""
+    end = found.end()
+    is_measured = _LASTS.search(cursor.before(30)) or _LONG.match(cursor.text, end)
+    is_timed = cursor.previous == "in" or (cursor.previous in ("for", "to") and cursor.is_near(_TIMING, 5))
+    is_left = re.match(r" (?:left|remaining|to go|to play)\b", cursor.after(end))
+    # Other minutes are said as on a clock, but "one o'clock" would mislead.
+    is_whole = found["m"] == "00" and (is_timed or is_left)
+    if not (is_measured or is_whole) or found["part"]:
+        return ""
+    if cursor.distance(_TAKING_HOURS) < cursor.distance(_TAKING_MINUTES):
+        return duration(found["h"], found["m"], "0")
+    return duration("0", found["h"], found["m"])
 
 
 def _is_dotted_time(cursor: Cursor, found: re.Match[str]) -> bool:

@@ -6,7 +6,14 @@ from hwtts.frontend.reading import numbers
 from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.rules.unit_names import NAMES, name
-from hwtts.frontend.reading.vocabulary import COMPASS, PERIODS, describes, table, word_set
+from hwtts.frontend.reading.rules.unit_senses import (
+    HEAT,
+    IN_THE_KITCHEN,
+    INGREDIENTS,
+    NUMBERED_THINGS,
+    SENSES,
+)
+from hwtts.frontend.reading.vocabulary import COMPASS, FUNCTION_WORDS, PERIODS, describes, table, word_set
 
 _PREFIXES = table("sq|²|2=square, cu|³|3=cubic, fl=fluid")
 _LENGTHS = word_set("m km cm mm in ft yd mi")
@@ -14,31 +21,8 @@ _RATES = PERIODS | word_set("person head share unit user seat mile gallon")
 _MEASURED = word_set("long tall wide high deep thick")
 _PEOPLE = cue("he she i tall")
 _RATINGS = word_set("V W A pt")  # What follows these is the thing that is rated: "60 W bulb".
-_HEAT = cue(
-    """oven temp temperature bake heat preheat fever boil freeze hot cold warm high low outside today roast
-    fan chill degree"""
-)
-_MOVES = cue("rate rise rose risen cut fell fall")
-# Symbols that are units only near these words.
-_ONLY_NEAR = {
-    "st": cue("weigh weight lb lbs"),
-    "c": cue("flour sugar milk water butter rice oats"),
-    "A": cue("amp ampere volt voltage charge charger fuse current draw circuit breaker v"),
-    "B": cue("kb mb gb tb kib mib gib tib byte memory file"),
-    "T": cue("magnet magnetic mri"),
-    "BA": cue("br"),
-    "C": _HEAT,
-    "F": _HEAT,
-}
-# Symbols that are other units near these words.
-_OTHER_NEAR = {
-    "bps": (_MOVES | cue("yield spread margin"), "basis point"),
-    "pp": (_MOVES | cue("up down %"), "percentage point"),
-    "kt": (cue("gold"), "karat/karat"),
-    "pt": (cue("milk cream water beer stock broth berries blueberries strawberries"), "pint"),
-}
 
-_SYMBOL = r"(?:[°º] ?|degrees )[CFK]\b|[°º] ?[NSEW]\b|[%‰°º]|kW·h|N·m|lb-ft|ft-lbs?|[A-Za-zμΩω]+"
+_SYMBOL = r"(?:[°º] ?|degrees )[CFK]\b|[°º] ?[NSEW]\b|[%‰°º]|kW·h|mm Hg|N·m|lb-ft|ft-lbs?|[A-Za-zμΩω]+"
 _UNIT = re.compile(
     rf"(?P<gap>[ -]?)(?:(?P<prefix>sq|cu|fl)\.? ?)?(?P<symbol>{_SYMBOL})"
     r"(?:(?<=[a-z])\^?(?P<power>[²³23](?!\.?\d)))?(?!(?<=\w)[\w&+#]|'[a-rt-z])"
@@ -48,6 +32,12 @@ _STOP = re.compile(r"\.(?= ?[a-z\d(,;)×]|$)")
 _PRIMES = re.compile(
     r"""(?P<inch>"|'')|'(?: ?(?P<inches>\d\d?(?:\.\d+)?)(?:"|''|(?![\w']))|(?=x\d)|(?![\w']))"""
 )
+_SMALL_AMOUNT = re.compile(r"(?<![\d,])(?:\d|1[0-2]|\d?[¼-¾⅐-⅞])$")
+_OTHER_SIDES = re.compile(r"""(?: ?(?:[x×]|by) ?[\d./]+(?:["']|[- ]?(?:in|ft|[cm]?m)\b\.?)?)*\)?""")
+_INVERSE = re.compile(rf"[ ·]?({_SYMBOL})(?:⁻|\^?-)([¹²³123])(?![\d¹²³])")
+_REACHING = re.compile(
+    r"\b(?:was|is|be|it's|hits?|reach\w*|like|around|about|above|below|near|than|of|to) \d+$"
+)
 _HEIGHT = re.compile(r"(?<=\b[4-7]) ?ft([23])\b")
 _ARC = re.compile(r"""(?<=[°º]) ?(\d\d?(?:\.\d+)?)'(?: ?(\d\d?(?:\.\d+)?)(?:"|''))?(?: ?([NSEW])\b)?""")
 
@@ -55,7 +45,10 @@ _ARC = re.compile(r"""(?<=[°º]) ?(\d\d?(?:\.\d+)?)'(?: ?(\d\d?(?:\.\d+)?)(?:"|
 def find(cursor: Cursor, position: int) -> re.Match[str] | None:
     """The symbol of the unit that is written after a number that ends at `position`."""
     found = _UNIT.match(cursor.text, position)
-    if not found or (symbol := _symbol(found)) not in NAMES or (found["power"] and symbol not in _LENGTHS):
+    if not found or not _entry(cursor, found) or (found["power"] and _symbol(found) not in _LENGTHS):
+        return None
+    symbol = _symbol(found)
+    if found["prefix"] and symbol not in _LENGTHS | {"oz"}:  # "Cups" are not cubic picoseconds.
         return None
     is_compound = (
         found["prefix"] or found["power"] or (_PER.match(cursor.text, found.end()) and symbol != "w")
@@ -66,13 +59,38 @@ def find(cursor: Cursor, position: int) -> re.Match[str] | None:
 def peek(cursor: Cursor, position: int) -> tuple[str, int]:
     """The singular name of the unit at `position`, or nothing, and where it ends."""
     if found := find(cursor, position):
-        return name(NAMES[_symbol(found)], is_one=True), found.end()
+        return name(_entry(cursor, found), is_one=True), found.end()
     primes = _primes(cursor, position)
     return ("inch" if primes["inch"] else "foot", primes.end()) if primes else ("", position)
 
 
 def _symbol(found: re.Match[str]) -> str:
     return found["symbol"].replace("degrees", "°").replace(" ", "")
+
+
+def _entry(cursor: Cursor, found: re.Match[str]) -> str:
+    """The name that the symbol has here, or nothing."""
+    symbol, amount = _symbol(found), cursor.text[max(0, found.start() - 8) : found.start()]
+    if symbol in IN_THE_KITCHEN and _SMALL_AMOUNT.search(amount) and cursor.is_near(INGREDIENTS, 6):
+        following = cursor.text[found.end() :].removeprefix(".")
+        if re.match(r" (?:of |\(|[A-Za-z]{3})", following) and following.split()[0] not in FUNCTION_WORDS - {
+            "of"
+        }:
+            return IN_THE_KITCHEN[symbol]
+    if symbol in ("C", "F"):
+        return NAMES[f"°{symbol}"] if _is_temperature(cursor, found) else ""
+    senses = (entry for cue, entry in SENSES.get(symbol, ()) if cursor.is_near(cue))
+    return next(senses, NAMES.get(symbol, ""))
+
+
+def _is_temperature(cursor: Cursor, found: re.Match[str]) -> bool:
+    """As against a seat, a room or a class: "14C"."""
+    before = cursor.text[max(0, found.start() - 24) : found.start()]
+    if re.search(r"(?:(?<!\w)-|\.)\d+$", before):
+        return True
+    if cursor.follows(NUMBERED_THINGS, 4):
+        return False
+    return cursor.is_near(HEAT) or (not found["gap"] and bool(_REACHING.search(before)))
 
 
 def _is_unit(cursor: Cursor, found: re.Match[str]) -> bool:
@@ -90,10 +108,10 @@ def _is_unit(cursor: Cursor, found: re.Match[str]) -> bool:
             r"(?:^|\b(?:is|was|of|by|x|to|about) |× )[ \d./-]*$", before
         )
         return bool(is_last or re.search(r"ft\.? \d+$", before))
-    if symbol in ("C", "F") and re.search(r"[-.]\d+$", cursor.text[: found.start()]):
+    if symbol == "%" and gap == " " and re.match(r" \d+ ?=", rest):  # A remainder.
+        return False
+    if _entry(cursor, found) != NAMES.get(symbol):  # It has a cue.
         return True
-    if symbol in _ONLY_NEAR:
-        return cursor.is_near(_ONLY_NEAR[symbol])
     if len(symbol) == 1 and symbol.isupper():
         is_name = (
             rest.startswith((". ", "-"))
@@ -110,7 +128,7 @@ def say(cursor: Cursor, is_one: bool, has_determiner: bool = False) -> None:
     """Say the unit at the cursor, if there is one. Before its noun it is singular: "a five mile walk"."""
     if (height := cursor.match(_HEIGHT)) and cursor.is_near(_PEOPLE):
         cursor.say(f"foot {numbers.cardinal(height[1])}", height.end(), "unit")
-    elif found := find(cursor, cursor.position):
+    elif (found := find(cursor, cursor.position)) and not cursor.match(_INVERSE):
         _say_symbol(cursor, found, is_one, has_determiner)
     elif primes := _primes(cursor, cursor.position):
         is_one = is_one or _is_adjective(cursor, primes.end(), has_determiner)
@@ -137,7 +155,11 @@ def _primes(cursor: Cursor, position: int) -> re.Match[str] | None:
 
 
 def _is_adjective(cursor: Cursor, end: int, has_determiner: bool) -> bool:
+    sides = _OTHER_SIDES.match(cursor.text, end)
+    end = sides.end() if sides else end
     following = cursor.word_after(end)
+    if following == "can":  # A tin, or the verb.
+        return cursor.word_after(end + len(" can")) == "of" or cursor.is_near(INGREDIENTS, 5)
     if following in _MEASURED:
         following = cursor.word_after(end + 1 + len(following))
     return describes(following, has_determiner)
@@ -145,12 +167,10 @@ def _is_adjective(cursor: Cursor, end: int, has_determiner: bool) -> bool:
 
 def _say_symbol(cursor: Cursor, found: re.Match[str], is_one: bool, has_determiner: bool) -> None:
     symbol, end = _symbol(found), found.end()
-    if symbol[-1].islower() and _STOP.match(cursor.text, end):
+    entry = _entry(cursor, found)
+    if (symbol[-1].islower() or symbol in IN_THE_KITCHEN) and _STOP.match(cursor.text, end):
         end += 1
-    entry = NAMES[symbol]
-    if symbol in _OTHER_NEAR and cursor.is_near(_OTHER_NEAR[symbol][0]):
-        entry = _OTHER_NEAR[symbol][1]
-    elif symbol in _RATINGS and cursor.word_after(end).islower():
+    if symbol in _RATINGS and entry == NAMES.get(symbol, "amp") and cursor.word_after(end).islower():
         has_determiner = True
     is_noun = has_determiner and not found["gap"] and symbol in ("mm", "L")  # "A 9mm", "a 2.0L V6".
     is_one = is_one or is_noun or found["gap"] == "-" or _is_adjective(cursor, end, has_determiner)
@@ -171,21 +191,24 @@ def without_number(cursor: Cursor) -> bool:
     return True
 
 
-def say_rate(cursor: Cursor) -> None:
+def say_rate(cursor: Cursor) -> bool:
     """What a unit or a price is divided by: "/h", "/kg", "/month"."""
-    kind = cursor.kind
-    while found := cursor.match(_PER):
-        symbol, power = found[1], found[2]
+    kind, start = cursor.kind, cursor.position
+    if kind == "number" and cursor.match(_INVERSE):  # "5 s⁻¹".
+        kind = "unit"
+    while found := cursor.match(_PER) or (cursor.match(_INVERSE) if kind == "unit" else None):
+        symbol, power = found[1], (found[2] or "").strip("¹1")
         if symbol == "m" and kind == "money":
             spoken = "month"
-        elif symbol in NAMES and symbol not in _ONLY_NEAR and (kind != "number" or len(symbol) > 1):
+        elif symbol in NAMES and (kind != "number" or len(symbol) > 1):
             spoken = name(NAMES[symbol], is_one=True)
         elif symbol in _RATES:
             spoken = symbol
         else:
-            return
+            break
         if power and symbol in _LENGTHS:
             spoken = f"{_PREFIXES[power]} {spoken}"
         elif power:
             spoken += " squared" if power in "²2" else " cubed"
         cursor.say(f"per {spoken}", found.end(), kind)
+    return cursor.position > start

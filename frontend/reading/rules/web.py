@@ -94,7 +94,7 @@ def _say_parts(cursor: Cursor, end: int) -> bool:
             is_country = written.lower() in _COUNTRIES and cursor.previous == "dot"
             spoken = spell(written) if is_country else read_name(written)
         elif written.isdigit():
-            spoken = _digits(written, is_numeric)
+            spoken = _digits(written, is_numeric and cursor.previous != "slash")
         else:
             spoken = SIGNS.get(written, "")
         cursor.say(spoken, part.end())

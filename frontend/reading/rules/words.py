@@ -46,6 +46,8 @@ def word(cursor: Cursor) -> bool:
         return cursor.say(spell(written), end)
     if acronyms.is_exclaimed(cursor, written, end) or (written, cursor.word_before()) == ("AM", "I"):
         return cursor.say(written.lower(), end)
+    if written == "OR" and cursor.word_before() in ("the", "an", "The"):
+        return cursor.say(spell(written), end)
     is_country = written == "US" and cursor.previous in ("the", "a")
     if written.isupper() and not is_country and acronyms.is_shouted(cursor, end):
         return cursor.say(acronyms.shouted(written), end)

@@ -11,6 +11,7 @@ from hwtts.frontend.reading.vocabulary import (
     DETERMINERS,
     MONTHS,
     PREPOSITIONS,
+    PRONOUNS,
     SCALES,
     is_plural_noun,
     may_be_noun,
@@ -58,8 +59,13 @@ def is_year(cursor: Cursor, written: str, end: int) -> bool:
     follows_date = any(word in MONTHS for word in cursor.recent(3))
     if previous in _CUES or previous in DETERMINERS or previous.endswith("'s") or follows_date:
         return following not in _COUNTED
-    if previous == "about" and cursor.recent(2)[-1] in _DATED and not may_be_noun(following):
-        return True
+    if previous in ("about", "approximately") and not may_be_noun(following) and following != "of":
+        starts_clause = len(cursor.words) == 1 and (
+            following in PRONOUNS | DETERMINERS or cursor.after(end, 1) == ","
+        )
+        is_round = int(written) % 50 == 0
+        if starts_clause or not is_round or cursor.recent(2)[-1] in _DATED:
+            return True
     if (
         (cursor.kind == "sign" and previous != "and")
         or re.match(r" ?[=+×*]", cursor.after(end))

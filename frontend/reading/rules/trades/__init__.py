@@ -1,0 +1,1 @@
+"""The notations of particular fields, as tables of forms."""

@@ -1,0 +1,46 @@
+"""Programs, servers and models, as they are written of in prose."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
+
+_WEB = cue(
+    """api http https server request response respond endpoint return throw redirect page url client browser
+    gateway proxy nginx code forbidden unauthorized not_found bad_request"""
+)
+_STATUS = r"20[0-46]|30[0-478]|40\d|41[0358]|42[29]|451|50[0-4]"
+# What can follow a status, and would not follow a count.
+_NO_NOUN = (
+    r"(?=[.,;:)]?$|[.,;:)] | [A-Z]| (?:response|status|page|redirect|code)s?\b"
+    r"| (?:if|when|on|for|or|and|with|instead|because|to|in|from)\b)"
+)
+_BEFORE_A_STATUS = r"(?i:\b(?:an?|the|return\w*|with|gets?|getting|got|https?|or|and|throws?)) "
+
+FORMS = (
+    Form(
+        rf"({_STATUS}){_NO_NOUN}",
+        "{1:pairs}",
+        _WEB,
+        after=_BEFORE_A_STATUS,
+    ),
+    Form(
+        rf"({_STATUS})(?= (?:Not Found|Forbidden|Unauthorized|Bad |Internal|Service|Too Many|Created|Moved))",
+        "{1:pairs}",
+        _WEB | cue("internal service too created moved"),
+    ),
+    Form(r"([2-5])(?:xx|XX)\b", "{1} X X", cue("xx")),
+    Form(
+        rf"([0-7]{{3,4}}){NUMBER_ENDS}",
+        "{1:digits}",
+        cue("chmod umask permission"),
+        after=r"(?:chmod(?: -R)?|umask|to|permissions?) ",
+    ),
+    Form(
+        r"-([a-z]{2,4})(?![\w-])",
+        "dash {1}",
+        cue("ls rm tar ps grep git cp docker curl netstat chmod rsync"),
+        after=" ",
+    ),
+    Form(r"!(?=[a-z(])", "not", cue("if &"), after=r"[ (]"),
+    Form(r"(\d+)(?:\.0)?B(?=[- ]param)", "{1} billion", cue("b")),
+    terms("K8s|k8s=kubernetes, NaN=nan"),
+)

@@ -1,0 +1,37 @@
+"""Markets and company reports. Amounts themselves are money's."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import DECIMAL, NUMBER_ENDS, Form, terms
+
+_MARKETS = cue(
+    """yield bond treasury treasuries note bund gilt stock share market index fund earnings revenue profit
+    margin return equity investor dividend capital quarter growth"""
+)
+
+FORMS = (
+    terms(
+        """y/y|Y/Y|yoy|YOY|y-o-y|Y-o-Y=year over year, q/q|Q/Q|qoq|QOQ|q-o-q=quarter over quarter,
+        m/m|M/M|MoM|m-o-m=month over month, WoW=week over week""",
+        after=r"[\d%a-z)] \(?",
+    ),
+    terms("w/w|W/W=week over week", cue("rose fell up down rise fall gain drop increase decrease")),
+    terms("p.a.|pa=per annum, pcm=per calendar month, pw|p/w=per week", after=r"(?:%|[$£€][\d,.]+k?) ?"),
+    Form(rf"\(({DECIMAL})\)%", "negative {1} percent", cue("%")),
+    Form(rf"\(({DECIMAL})%\)", "negative {1} percent", cue("%"), after=r"\b(?:was|were|is|of|to) "),
+    Form(r"(\d\d?)[Yy]\b", "{1} year", _MARKETS),
+    Form(r"([12])H((?:20)?\d\d)\b", "{1:nth} half of {2:pairs}", cue("h"), after=r"\bthe "),
+    Form(r"([12])H((?:20)?\d\d)\b", "the {1:nth} half of {2:pairs}", _MARKETS | cue("sales guidance")),
+    Form(r"2s10s\b", "twos tens", cue("curve spread")),
+    Form(r"225\b", "two twenty five", cue("nikkei"), after="Nikkei "),
+    terms(
+        "FTSE=footsie, DAX=dax, ROE=R O E, ROA=R O A, ROIC=R O I C, EBIT=E bit, AUM=A U M, NAV=N A V",
+        _MARKETS,
+    ),
+    terms("FTSE=footsie, adj.|Adj.=adjusted, mkt=market, Mkt=market"),
+    Form(
+        rf"(1031|1040|1099|529){NUMBER_ENDS}",
+        "{1:pairs}",
+        cue("exchange plan irs form"),
+        after=r"\b(?:a|your) ",
+    ),
+)

@@ -1,0 +1,58 @@
+"""Citations and contracts."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
+
+_COURTS = cue(
+    """court v motion brief appeal plaintiff defendant judgment dismiss exhibit see filed cert act statute
+    agreement contract clause section schedule attached pursuant under"""
+)
+_SERIES = r"(\d)(?:d|th)\b"
+_RULES = r"Fed\. ?R\. ?"
+
+FORMS = (
+    Form(r"(\d\d?)(?:d|st|nd|rd|th) Cir\b\.?", "{1:nth} circuit", cue("cir")),
+    terms("Fed. Cir.=federal circuit, D.C. Cir.=D C circuit, S. Ct.|S.Ct.|Sup. Ct.=supreme court"),
+    Form(rf"F\. ?Supp\.(?: ?{_SERIES})?", "F supp {1:nth}", cue("supp")),
+    Form(rf"((?:[A-Z]\.){{1,2}}) ?{_SERIES}(?= \d)", "{1} {2:nth}", cue("d th"), after=r"\d "),
+    Form(r"([23])d(?= \d| ed\b| Dist| Dep)", "{1:nth}", cue("d"), after=r"[a-z]\. ?|\("),
+    Form(r"([23])d ed\.", "{1:nth} edition", cue("ed")),
+    Form(rf"{_RULES}Civ\. ?P\.", "federal rule of civil procedure", cue("civ")),
+    Form(rf"{_RULES}Crim\. ?P\.", "federal rule of criminal procedure", cue("crim")),
+    Form(rf"{_RULES}App\. ?P\.", "federal rule of appellate procedure", cue("fed")),
+    Form(rf"{_RULES}Evid\.", "federal rule of evidence", cue("evid")),
+    terms("Fed. Reg.=federal register, Ct. App.=court of appeals, L. Rev.=law review"),
+    terms("L.J.=law journal", then=r"(?= \d)"),
+    terms("Cal.=california", then=r"(?= (?:[A-Z][a-z.]+ ){1,3}Code| App| Ct| \d)"),
+    terms(
+        """aff'd=affirmed, rev'd=reversed, Ass'n=association, Comm'n=commission, Dep't=department,
+        Sec'y=secretary, d/b/a|D/B/A=doing business as, f/k/a=formerly known as, a/k/a=also known as,
+        n/k/a=now known as, Amdt.=amendment, Amdt=amendment, Const.=constitution"""
+    ),
+    terms("n.=note, nn.=notes", cue("supra infra see"), after="[a-z\\d,] ", then=r"(?= ?\d)"),
+    Form(
+        r"(\d{2,3})-(\d{1,4})\b",
+        "{1:pairs} , {2:pairs}",
+        cue("pub_l public_law"),
+        after=r"(?:L\.|Law)(?: No\.)? ",
+    ),
+    terms("/s/=signed", after=r"^| "),
+    terms("Ex.|Exh.=exhibit, Exs.=exhibits, App.=appendix", _COURTS, then=r"(?= [A-Z]\b)"),
+    terms("Def.'s=defendant's, Pl.'s=plaintiff's, Defs.'=defendants, Pls.'=plaintiffs"),
+    terms(
+        "s.|S.=section, r.=rule",
+        cue("act statute code under pursuant"),
+        after="[a-z,] ",
+        then=r"(?= ?\d)",
+    ),
+    Form(r"(\d{3,4})\.(\d{1,4})(?!\d|\.\d)", "{1:pairs} point {2:pairs}", cue("§"), after="§ ?"),
+    Form(r"(\d):(\d\d)-([a-z]{2})-(\d+)\b", "{1} , {2:pairs} {3} {4:digits}", cue("cv cr")),
+    Form(r"((?:19|20)\d\d)/(\d{3,4})\b", "{1:pairs} slash {2:pairs}", cue("regulation directive decision")),
+    Form(r"(\d{1,3})(?= U\.S\. \d| F\. ?[\dS]| S\. ?Ct)", "{1:pairs}", cue("u_s f ct")),
+    Form(
+        rf"(\d{{3,4}}){NUMBER_ENDS}",
+        "{1:pairs}",
+        cue("u_s f ct"),
+        after=r"\d (?:U\.S\.|F\. ?(?:Supp\. ?)?(?:\d(?:d|th))?|S\. ?Ct\.) (?:\d+, |at )?",
+    ),
+)

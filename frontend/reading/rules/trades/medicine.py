@@ -1,0 +1,90 @@
+"""Prescriptions and clinical notes. Orders such as BID are spelled, as clinicians say them."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
+
+_DOSING = cue(
+    """mg mcg ml meq unit dose dosage dosing tab tablet cap capsule puff drop gtt po prn bid tid qid iv give
+    given take taken taking prescribe administer inject injection infuse infusion bolus drip push daily
+    insulin antibiotic saline fluid"""
+)
+_CLINIC = _DOSING | cue(
+    """patient pt nurse doctor surgeon surgery hospital admit admitted discharge present presents pain fever
+    nausea cough chest history hx diagnosis dx symptom sx exam bp blood clinic icu wound disease cancer
+    diabetes htn copd chf denies yo y_o male female acute chronic"""
+)
+_AGE = r"(\d{1,3})[- ]?(?:y/o|y\.o\.?|yo|YO|Y/O)"
+_YEARS_OLD = cue("y yo yom yof")
+# What a Roman numeral counts in a clinic, and the kings who had the number.
+_NOT_A_ROUTE = (
+    r"(?i:stage|grade|type|class|phase|level|nerve|factor|schedule|cn|chapter|part|act|henry|george)"
+)
+
+FORMS = (
+    Form(rf"{_AGE} ?M\b", "{1} year old male", _YEARS_OLD),
+    Form(rf"{_AGE} ?F\b", "{1} year old female", _YEARS_OLD),
+    Form(
+        rf"{_AGE}(?!\w)",
+        "{1} year old",
+        _YEARS_OLD,
+        after=r"(?i:\b(?:an?|the|this|my|our|your|his|her|their)) ",
+    ),
+    Form(rf"{_AGE}(?= (?:male|female|man|woman|boy|girl|child|patient))", "{1} year old", _YEARS_OLD),
+    Form(rf"{_AGE}(?!\w)", "{1:year} old", _YEARS_OLD),
+    Form(r"IV\b", "I V", _CLINIC - cue("iv"), after=rf"^|\(|(?:^|\W)(?!{_NOT_A_ROUTE} )[\w%]+[,:)]? "),
+    terms(
+        """PO|po=P O, BID|bid=B I D, TID|tid=T I D, QID|qid=Q I D, QOD|qod=Q O D, NPO|npo=N P O, IM=I M,
+        OD=O D, OU=O U, SubQ|subQ=sub Q""",
+        _DOSING - cue("bid take taken taking give given drop unit cap push"),
+    ),
+    terms("OR=O R, SOB=S O B, PET=pet, AFib|Afib|afib=A fib, Na=N A", _CLINIC, after=r"[a-z,:] "),
+    Form(r"[qQ]\.? ?(\d\d?)[-–](\d\d?) ?(?:h|hrs?|H|hours)\b", "every {1} to {2} hours", cue("q")),
+    Form(r"[qQ]\.? ?(\d\d?) ?(?:h|hrs?|H)\b", "every {1:hour}", cue("q")),
+    Form(r"q ?(\d\d?) ?min\b", "every {1:minute}", cue("q")),
+    Form(r"[x×] ?(\d\d?) ?d\b", "for {1:day}", _CLINIC),
+    Form(
+        r"[x×] ?(?=\d\d?(?:-\d\d?)? (?:days?|weeks?|wks?|months?|hours?|hrs?)\b)",
+        "for",
+        _CLINIC,
+        after="[A-Za-z.] ",
+    ),
+    Form(
+        r"x ?([1-4])\b(?![.,]\d| (?!in|if|and|with|at)[a-z]{2})",
+        "times {1}",
+        _CLINIC | cue("oriented a_o"),
+        after="[A-Za-z] ",
+    ),
+    Form(r"(\d\d)w ?([0-6])d\b", "{1:week} {2:day}", cue("w")),
+    terms(
+        """Hx|hx=history, Dx|dx=diagnosis, Tx|tx=treatment, Sx|sx=symptoms, Fx|fx=fracture, abx=antibiotics,
+        PMHx=past medical history, s/p|S/P=status post, r/o|R/O=rule out, h/o|H/O=history of,
+        f/u|F/U=follow up, w/u=workup, N/V|n/v=nausea and vomiting, pts|Pts=patients""",
+        _CLINIC - cue("dx take taken taking give given drop unit cap push daily present"),
+        after=r"^|[^\d] |\(",
+    ),
+    Form(r"(ER|PR|HIV|RSV|HPV|HCV|HBV|CD\d)\+(?![\w+])", "{1} positive", cue("er pr hiv rsv hpv hcv hbv cd")),
+    Form(
+        r"(ER|PR|HIV|RSV|HPV|HCV|HBV)-(?![\w-]| and \w+-\w)", "{1} negative", cue("er pr hiv rsv hpv hcv hbv")
+    ),
+    terms("HER2+=her two positive, HER2-=her two negative, HER2=her two", then=r"(?![a-z])"),
+    terms("Dx=diagnosis", then="(?=:)"),
+    terms("c/o|C/O=complains of", _CLINIC, then="(?= [a-z]| SOB)"),
+    terms(
+        "Pt|pt|Pt.|pt.=patient",
+        _CLINIC - cue("pt") | cue("is was has reports states"),
+        after=r"^|[^\d] ",
+        then=r"(?= [a-z])",
+    ),
+    Form(rf"(20|6)/(\d{{1,3}}){NUMBER_ENDS}", "{1} {2}", cue("vision acuity eye eyesight sight")),
+    Form(
+        rf"(\d\d?)/([56]|10|15|30){NUMBER_ENDS}(?! of)",
+        "{1} out of {2}",
+        cue("pain strength murmur gcs apgar mmse"),
+        after=r"(?<!\bon )(?<!since )",
+    ),
+    Form(
+        r"([CTLS])(\d\d?)[-–/]([CTLS]?)(\d\d?)\b",
+        "{1} {2} {3} {4}",
+        cue("disc spine fusion herniation vertebrae"),
+    ),
+)

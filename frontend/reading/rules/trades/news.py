@@ -1,0 +1,47 @@
+"""News and weather."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import DECIMAL, Form, terms
+
+_WEATHER = cue(
+    """wind gust breeze storm hurricane typhoon cyclone tornado swell move heading track mph kph knot kt mile
+    mi km bearing forecast landfall"""
+)
+_POLITICS = cue(
+    "sen sens senator rep reps representative gov governor speaker leader congressman congresswoman"
+)
+_POINTS = """N=north, S=south, E=east, W=west, NE=northeast, NW=northwest, SE=southeast, SW=southwest,
+    N'ly=northerly, S'ly=southerly, E'ly=easterly, W'ly=westerly"""
+_BLOWING = (
+    r"(?i:\b(?:winds?|mov(?:ing|e[sd]?)|head(?:ing|ed)|track(?:ing|s)?|drifting|becoming|veering|backing"
+    r"|shifting|turning|light|(?:from|to|towards?|out of) the|mph|km/h|miles|mi|km)):? "
+)
+
+FORMS = (
+    terms(
+        """NNE=north northeast, NNW=north northwest, SSW=south southwest, WNW=west northwest,
+        WSW=west southwest, ENE=east northeast"""
+    ),
+    terms("SSE=south southeast, ESE=east southeast", _WEATHER),
+    terms(_POINTS, _WEATHER, after=_BLOWING, then=r"(?!\.[A-Z]|-[a-z\d])"),
+    terms(
+        _POINTS,
+        _WEATHER,
+        then=r"(?= (?:winds?|breezes?|swells?|gales?)\b| (?:at )?\d+(?:-\d+| to \d+)? ?[mk])",
+    ),
+    Form(rf"({DECIMAL}) ?N(?=,? ?{DECIMAL} ?[EW]\b)", "{1} north", cue("n")),
+    Form(rf"({DECIMAL}) ?S(?=,? ?{DECIMAL} ?[EW]\b)", "{1} south", cue("s")),
+    Form(rf"({DECIMAL}) ?E\b", "{1} east", cue("e"), after=r"\d ?[NS],? ?"),
+    Form(rf"({DECIMAL}) ?W\b", "{1} west", cue("w"), after=r"\d ?[NS],? ?"),
+    Form(r"(?:Cat|CAT)[- ]?([1-5])\b", "category {1}", _WEATHER),
+    Form(r"Mw? ?(\d\.\d)\b", "magnitude {1}", cue("quake earthquake aftershock tremor usgs")),
+    terms(
+        "D-=democrat, R-=republican, I-=independent",
+        _POLITICS,
+        after=r"[a-z.],? \(?",
+        then="(?=[A-Z][A-Za-z.])",
+        kind="party",
+    ),
+    Form(r"COP ?(\d\d)\b", "cop {1}", cue("cop")),
+    terms("precip=precipitation, T-storms|t-storms|Tstorms=thunderstorms, T-storm|t-storm=thunderstorm"),
+)

@@ -1,0 +1,60 @@
+"""Older books and letters: shillings and pence, and the short forms of their time."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import Form, terms
+
+_PRICES = cue(
+    """£ cost paid pay price sum rent wage wages fee fare worth sold sell bought owe charge lent earn salary
+    income shilling pound guinea penny pence apiece a_week a_year per_annum a_head a_yard a_pound"""
+)
+_PENCE = r"(\d|1[01])"
+_BEFORE_A_DAY = r"\b(?:[Tt]he|[JFMASOND][a-z]{2,8}\.?) "
+_GOES_ON = r"\.(?=[,;)]| [a-z])"
+
+FORMS = (
+    Form(rf"(\d\d?) ?s\.?,? {_PENCE} ?d\b\.?", "{1:shilling} and {2:pence}", cue("s")),
+    Form(rf"(\d\d?) ?s\.?,? {_PENCE}(?:½| 1/2) ?d\b\.?", "{1:shilling} and {2:pence} halfpenny", cue("s")),
+    Form(rf"£ ?(\d+)[/.-](1?\d)[/.-]{_PENCE}\b", "{1:pound} {2:shilling} and {3:pence}", cue("£")),
+    Form(r"(\d\d?) ?s\b\.?", "{1:shilling}", cue("£ l"), after=r"(?:£ ?[\d,]+|\dl\.),? "),
+    Form(
+        rf"([1-9]|1\d|2[015]|[345]0)s(?:\.$|{_GOES_ON})",
+        "{1:shilling}",
+        _PRICES,
+        after=r"(?<!the )(?<!his )(?<!her )(?<!')",
+    ),
+    Form(rf"(\d\d?)s{_GOES_ON}", "{1:shilling}", cue("s"), after=r"(?<!the )(?<!')"),
+    Form(r"(\d\d?)/[-–—](?!\w)", "{1:shilling}", _PRICES),
+    Form(r"(\d{1,3}(?:,\d{3})*|\d+)l\.(?=$|[,;)]| [a-z\d])(?! of)", "{1:pound}", _PRICES | cue("s")),
+    Form(
+        r"(2?[23])d(?=[,.]| (?:of|day|[A-Z][a-z]+)\b)",
+        "{1:nth}",
+        cue("d"),
+        after=_BEFORE_A_DAY,
+        kind="ordinal",
+    ),
+    Form(r"(\d\d?)(?:st|nd|rd|th|d) inst\b\.?", "{1:nth} instant", cue("inst")),
+    Form(r"(\d\d?)(?:st|nd|rd|th|d) ult\b\.?", "{1:nth} ultimo", cue("ult")),
+    Form(rf"{_PENCE}½d\b\.?", "{1:pence} halfpenny", cue("d")),
+    Form(r"([27]|1\d)/(6)(?![\w/]| of)", "{1} and {2}", cue("shilling guinea paid cost price")),
+    Form(r"½d\b\.?", "a halfpenny", cue("d")),
+    Form(rf"{_PENCE}d{_GOES_ON}", "{1:pence}", cue("d")),
+    Form(rf"{_PENCE}d\b\.?", "{1:pence}", _PRICES | cue("s")),
+    terms(
+        """&c.|&c=et cetera, obedt.|obdt.|obt.=obedient, servt.=servant, affectly.=affectionately,
+        recd.=received, 8vo|8vo.=octavo, 4to|4to.=quarto""",
+        after=r"^|[ (]",
+    ),
+    terms("Yrs.|Yrs|yrs.=yours", then=r"(?=,? (?:truly|ever|very|faithfully|sincerely|affect|&c|etc))"),
+    terms(
+        "Bn.|Bn|Batt.=battalion, Bde.=brigade, Cav.=cavalry, Inf.=infantry",
+        after=r"\d(?:st|nd|rd|th|d) (?:[A-Z][a-z]+ )?",
+    ),
+    terms("Yr.|yr.=your", then=r"(?= (?:ob|most|humble|affect|loving))"),
+    terms("MM.=messieurs", after=r"^|[a-z,] ", then=r"(?= [A-Z][a-z]+(?:,| and| et) [A-Z])"),
+    terms(
+        "MS.=manuscript, MSS.|MSS=manuscripts",
+        after=r"\b(?:[Tt]he|an?|old|his|her|original|these) ",
+        then=r"(?=,| [a-z])",
+    ),
+    Form(r"([1246-9]|1[01])d\.$", "{1:pence}", cue("d"), after=r"\b(?:was|were|at|only|but) "),
+)

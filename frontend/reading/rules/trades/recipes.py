@@ -1,0 +1,23 @@
+"""Recipes. Their measures are among the units."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import Form, terms
+
+FORMS = (
+    # "2 x 400g tins" counts the tins.
+    Form(
+        r"(\d\d?) ?[x×] ?(?=[\d.]+[- ]?(?:k?g|mg|[mc]?[lL]|oz|lb|ounce|gram|litre|liter)\b)",
+        "{1}",
+        cue("g kg mg ml cl l oz lb ounce gram litre liter"),
+        kind="count",
+    ),
+    Form(r"00(?= (?:pasta |pizza )?flour)", "double zero", cue("flour")),
+    terms("AP=all purpose", cue("flour"), then="(?= flour)"),
+    terms("EVOO=extra virgin olive oil"),
+    terms("Tbsp|Tbsp.|TBSP|Tbs.=tablespoon, Tsp|TSP=teaspoon", after=r"\b(?:[Aa]|[Oo]ne|per|heaped|level) "),
+    terms(
+        "lg|lg.|lge|lge.|lrg|lrg.=large, sm.|sml|sml.=small, med.=medium",
+        after=r"(?:\d|\b(?:[Aa]|[Oo]ne|two|over|on|to|or)) ",
+        then=r"(?= [a-z]|-[hl])",
+    ),
+)

@@ -1,0 +1,24 @@
+"""Papers and the laboratory. Units, formulas and chemistry have rules of their own."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import Form, terms
+
+_GENES = cue("end utr dna rna mrna strand primer direction prime exonuclease overhang sequence")
+_STATISTICS = cue("ci p odds confidence")
+
+FORMS = (
+    Form(r"([35])'(?![\d\"'])", "{1} prime", _GENES - cue("end direction")),
+    Form(r"([35])'(?=[- ]ends?\b| ?(?:to|→|-+>) ?[35]')", "{1} prime", cue("end to")),
+    Form(r"([35])'", "{1} prime", cue("to"), after=r"[35]' ?(?:to|→|-+>) ?"),
+    terms("OR=O R, aOR=adjusted O R, SEM=S E M", _STATISTICS, then=r"(?=,? ?[=:]? ?\d)"),
+    terms("w/v=weight per volume, v/v=volume per volume, w/w=weight per weight", cue("%"), after=r"%\)? \(?"),
+    Form(r"[x×] ?g\b", "times G", cue("g"), after=r"\d ?"),
+    terms(
+        """¹⁴C=carbon fourteen, ¹³C=carbon thirteen, ¹²C=carbon twelve, ¹⁵N=nitrogen fifteen,
+        ¹⁸O=oxygen eighteen, ¹⁶O=oxygen sixteen, ²³⁵U=uranium two thirty five, ²³⁸U=uranium two thirty eight,
+        ³He=helium three, ⁴He=helium four""",
+        after=r"^|[ (/δ]",
+    ),
+    Form(r"M ?[☉⊙]", "solar masses", cue("m"), after=r"\d ?"),
+    terms("(aq)=aqueous, (s)=solid, (l)=liquid, (g)=gas", cue("+ aq"), after=r"[A-Z][a-z]?\d?[-+]?"),
+)

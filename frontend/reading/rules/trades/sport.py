@@ -1,0 +1,118 @@
+"""Scores, records and the statistics of games."""
+
+from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
+
+_CRICKET = cue(
+    """overs wicket stumps innings bowled bowler bowling batsman batting cricket all_out declared chase odi
+    unbeaten spinner seamer not_out crease"""
+)
+_CRICKET_SIDES = cue("india england australia pakistan zealand africa lanka indies bangladesh afghanistan")
+_BASEBALL = cue(
+    """inning pitch pitcher starter reliever bullpen strikeout homer rbi bat batted batting hit hitting hitter
+    slug slugging slash obp ops whip ip walk"""
+)
+_FOOTBALL = cue(
+    """goal goalless draw drew nil penalty penalties half_time full_time extra_time stoppage aggregate agg
+    striker header equaliser equalizer premier fc united utd arsenal chelsea liverpool tottenham spurs
+    barcelona madrid bayern derby fixture leg booked substitute"""
+)
+_TENNIS = cue("set serve tennis wimbledon deuce tiebreak break_point match_point seed semifinal final")
+_STANDINGS = cue("improve fell fall drop dropped move record season start streak")
+_GAMES = cue("beat won win lost host visit face play lead defeat game team season coach victory")
+_BETTING = cue("odds bet bookmaker bookie favourite favorite outsider horse priced longshot shot")
+_PLAYERS = cue("lb lbs pound pounder tall stand guard forward center receiver tackle freshman rookie listed")
+_SHOOTING = cue("shot shoot went finish complete field_goal from_three free_throw the_field the_line passing")
+_SET = r"(?:[67]-[0-7]|[0-5]-[67])"
+
+FORMS = (
+    Form(r"(\d{2,3})[-/–](\d)(?:d| dec\b)", "{1} for {2} declared", _CRICKET),
+    Form(rf"(\d{{2,3}})[-/–](\d){NUMBER_ENDS}", "{1} for {2}", _CRICKET, after=r"(?<!won )(?<!lost )"),
+    Form(rf"([1-5]\d\d)[-/–](\d){NUMBER_ENDS}", "{1} for {2}", _CRICKET_SIDES),
+    Form(
+        rf"(\d)[-/–](\d{{2,3}}){NUMBER_ENDS}(?! overs| of)",
+        "{1} for {2}",
+        _CRICKET | cue("took figures_of finished_with claimed picked_up"),
+        after=r"\b(?:took|taking|takes|claimed|with|figures of|up|were) |[a-z] \(",
+    ),
+    Form(r"(\d{1,3})\*(?![\w(*])", "{1} not out", _CRICKET | cue("made score ball off")),
+    Form(r"\.(\d{3})/\.(\d{3})/\.(\d{3})\b", "{1:pairs} , {2:pairs} , {3:pairs}", _BASEBALL),
+    Form(
+        r"\.(\d{3})(?![\w%])", "{1:pairs}", _BASEBALL | cue("record percentage team season"), after=r"^|[ (]"
+    ),
+    Form(r"\.500\b", "five hundred", cue("above below over under"), after=r"(?:above|below|over|under) "),
+    Form(r"ERA\b", "E R A", cue("era"), after=r"\d\.\d\d |[a-z] "),
+    Form(r"ERA(?=:? \d)", "E R A", cue("era")),
+    terms("OPS=O P S, OBP=O B P, IP=innings pitched", _BASEBALL, after=r"\d "),
+    terms("Ks=K's, INT=interception, INTs=interceptions, OT=overtime", after=r"\d "),
+    Form(rf"([1-9])[-–]0{NUMBER_ENDS}", "{1} nil", _FOOTBALL),
+    Form(rf"0[-–](\d){NUMBER_ENDS}", "nil {1:nil}", _FOOTBALL),
+    Form(r"(\d\d) ?\+ ?(\d\d?)'(?!\w)", "{1} plus {2} minutes", _FOOTBALL | cue("+")),
+    Form(
+        r"(\d{1,3})'(?![\w ]*\d\"|\w)",
+        "{1:nth} minute",
+        _FOOTBALL | cue("score"),
+        after=r"[(,] ?|\b[A-Z][a-z]+ |the ",
+    ),
+    terms("agg|agg.=aggregate, pens=penalties, aet|a.e.t.|AET=after extra time", after=r"\d\)? (?:on )?\(?"),
+    terms("HT=half time, FT=full time", _FOOTBALL),
+    terms("Utd=united"),
+    Form(
+        rf"(0|15|30|40)[-–](0|15|30|40){NUMBER_ENDS}",
+        "{1:love} {2:love}",
+        cue("serve deuce tennis break_point"),
+    ),
+    Form(rf"([06])[-–]([06]){NUMBER_ENDS}(?=,? {_SET})", "{1:love} {2:love}", _TENNIS | _GAMES),
+    Form(
+        rf"([06])[-–]([06]){NUMBER_ENDS}",
+        "{1:love} {2:love}",
+        _TENNIS | _GAMES,
+        after=rf"{_SET}(?: ?\(\d+\))?,? ",
+    ),
+    Form(r"(\d\d?)[-–](\d\d?)(?=(?:, [^()]+)?\))", "{1} and {2}", _GAMES, after=r"[A-Z\d][a-z\d]+s \("),
+    Form(
+        r"(\d\d?)[-–](\d\d?)(?=(?:, [^()]+)?\))",
+        "{1} and {2}",
+        _BASEBALL | cue("era overall"),
+        after=r"[A-Z][a-z]+ \(",
+    ),
+    Form(r"(\d\d?)[-/](\d\d?)(?= for \d+ (?:yards|yds))", "{1} of {2}", cue("yard yds")),
+    Form(
+        r"0?:([0-5]\d)(?= (?:left|remaining|to go|to play))",
+        "{1:second}",
+        cue("left remaining to_go to_play"),
+    ),
+    Form(
+        rf"(\d\d?)[-–](\d\d?){NUMBER_ENDS}(?! (?!on|in|at|with|this|overall|after|and|for)[a-z])",
+        "{1} and {2}",
+        _STANDINGS,
+        after=r"\b(?:improv(?:ed|es?|ing)|fell|falls?|dropp(?:ed|ing)|drops?|moved) to ",
+    ),
+    Form(
+        rf"([5-7])-(\d|1[01]){NUMBER_ENDS}(?=, \d{{3}}| (?:and \d{{3}}|tall|guard|forward|center))",
+        "{1} foot {2}",
+        _PLAYERS,
+    ),
+    Form(
+        rf"(\d{{1,3}})[-/](\d\d?){NUMBER_ENDS}(?! of)",
+        "{1} to {2}",
+        _BETTING,
+        after=r"\b(?:at|[Oo]dds(?: of| are| were|:)?|a|the|to|from) ",
+    ),
+    Form(r"(\d\d?)[-/](\d\d?)(?= (?:from|shooting|passing|at the (?:line|plate)))", "{1} for {2}", _SHOOTING),
+    Form(r"4 ?[x×] ?(\d{2,4})[- ]?m\b", "four by {1} meter", cue("relay medley freestyle")),
+    Form(r"4 ?[x×] ?([1248]00)(?= )(?! =)", "four by {1}", cue("relay medley freestyle")),
+    Form(r"4 ?[x×] ?([1248]00) ?m\b", "four by {1} meters", cue("m")),
+    Form(r"1,?500 ?m\b(?! [a-z]{4})", "fifteen hundred meters", cue("ran run won race gold final record")),
+    Form(r"(\d):([0-5]\d):([0-5]\d)(?= (?:half )?marathon)", "{1} {2:pairs} {3:pairs}", cue("marathon")),
+    Form(r"(\d\d?)v(\d\d?)\b", "{1} V {2}", cue("v")),
+    Form(r"T-?(\d\d?)(?:st|nd|rd|th)?\b", "tied for {1:nth}", cue("finish"), after=r"finish(?:e[ds]|ing)? "),
+    terms("def.=defeated", after=r"[A-Z][a-z]+(?: \(\d+\))? ", then="(?= [A-Z(])"),
+    Form(r"([0-5])[-/]([1-6])(?= with (?:an?|two|three|\d) )", "{1} for {2}", cue("went"), after=r"\bwent "),
+    terms(
+        "Rd.|Rd|rd.=round",
+        cue("ko tko won fight bout draft pick knockout stoppage"),
+        after="[a-z,] ",
+        then=r"(?= \d\d?\b)",
+    ),
+)

@@ -1,0 +1,69 @@
+"""Symbols that are a unit, or another unit than usual, only near certain words."""
+
+from hwtts.frontend.reading.cues import cue
+
+INGREDIENTS = cue(
+    """flour sugar milk water butter rice oats oil salt pepper vanilla cream honey vinegar juice broth stock
+    cheese powder soda cinnamon cumin paprika yeast cocoa sauce syrup extract chop mince dice grate shred
+    slice egg onion carrot potato potatoes tomato tomatoes apple banana lemon garlic clove zucchini bean nut
+    pecan walnut almond raisin berries blueberries strawberries yogurt buttermilk cornstarch mustard parsley
+    basil gelatin beer wine shortening molasses nutmeg ginger lime celery spinach breadcrumbs chocolate
+    mayonnaise"""
+)
+HEAT = cue(
+    """oven temp temperature bake heat preheat fever boil freeze hot cold warm high low outside today roast
+    fan chill degree warmer hotter colder cooler cool heatwave climate forecast overnight melt incubate store
+    refrigerate cook thermometer frost reach afternoon tomorrow tonight target limit threshold"""
+)
+NUMBERED_THINGS = cue(
+    """seat row room gate apartment apt flat hall class form section figure fig table size platform exit unit
+    ward"""
+)
+_MOVES = cue("rate rise rose risen cut fell fall")
+_GENES = cue("dna gene genome sequence fragment read primer amplicon pcr plasmid insert upstream downstream")
+_SOLUTIONS = cue("solution nacl hcl naoh kcl buffer acid concentration molarity tris edta sodium")
+
+# These come after a small amount and before an ingredient.
+IN_THE_KITCHEN = {
+    "T": "tablespoon", "t": "teaspoon", "c": "cup", "C": "cup", "pt": "pint", "pts": "pint", "env": "envelope",
+    "med": "medium/medium", "sm": "small/small",
+}  # fmt: skip
+
+# The first sense whose cue is near is taken.
+SENSES = {
+    "st": [(cue("weigh weight lb lbs"), "stone/stone")],
+    "A": [
+        (cue("bond resolution wavelength lattice radius"), "angstrom"),
+        (cue("amp ampere volt voltage charge charger fuse current draw circuit breaker v"), "amp"),
+    ],
+    "B": [(cue("kb mb gb tb kib mib gib tib byte memory file"), "byte")],
+    "T": [(cue("magnet magnetic mri field"), "tesla")],
+    "BA": [(cue("br"), "bath/bath")],
+    "G": [(cue("needle catheter cannula gauge"), "gauge/gauge")],
+    "M": [(_SOLUTIONS, "molar/molar")],
+    "U": [(cue("insulin heparin lantus humalog enzyme dose l ml kg"), "unit")],
+    "Ma": [
+        (
+            cue("ago fossil extinct extinction rock age date live evolve cretaceous"),
+            "million years/million years",
+        )
+    ],
+    "pc": [(cue("star galaxy distance ly away"), "parsec")],
+    "bp": [(_GENES, "base pair")],
+    "kb": [(_GENES, "kilobase")],
+    "Mb": [(_GENES, "megabase")],
+    "K": [(cue("ul μl platelet plt wbc"), "thousand/thousand")],
+    "mb": [
+        (cue("opec oil crude barrel"), "million barrels/million barrels"),
+        (cue("pressure storm hurricane barometer cyclone"), "millibar"),
+    ],
+    "bps": [
+        (
+            _MOVES | cue("yield spread margin hike raise fed widen steepen flatten curve narrow tighten fee"),
+            "basis point",
+        )
+    ],
+    "pp": [(_MOVES | cue("up down %"), "percentage point")],
+    "kt": [(cue("gold"), "karat/karat")],
+    "ppt": [(cue("pfas water concentration salinity"), "part* per trillion")],
+}
