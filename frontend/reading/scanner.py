@@ -24,9 +24,9 @@ PLACEHOLDER = "\ufffc"
 # For each kind of first character, the rules in order. A rule's module loads when its cue first matches.
 _WEB_CUE = r"[^ @.:/\\]*(?:[@.]\w|:[/\\\w]|[/\\]\S*[./\\]\w)"
 _HEXADECIMAL_CUE = r"\w{1,4}:\w{0,4}:"
-# An operator or a function's bracket within a few words.
+# An operator or a function's bracket close ahead.
 _FORMULA_CUE = (
-    r"[^ ]*(?: [^ ]+){0,4}? ?(?:[=<>≤≥≠≈≡∝∈^²³√*·×÷+_]|- ?[\dxyz]| - [a-z]\b|(?<=[a-zO\d)'])\()"
+    r".{0,20}?(?:[=<>≤≥≠≈≡∝∈^²³√*·×÷+_]|- ?[\dxyz]| - [a-z]\b|(?<=[a-zO\d)'])\()"
     r"|√|sin|cos|tan|log|ln"
 )
 _RULES = {

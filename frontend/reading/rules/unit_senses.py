@@ -1,6 +1,7 @@
 """Symbols that are a unit, or another unit than usual, only near certain words."""
 
 from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.vocabulary import table
 
 INGREDIENTS = cue(
     """flour sugar milk water butter rice oats oil salt pepper vanilla cream honey vinegar juice broth stock
@@ -24,10 +25,9 @@ _GENES = cue("dna gene genome sequence fragment read primer amplicon pcr plasmid
 _SOLUTIONS = cue("solution nacl hcl naoh kcl buffer acid concentration molarity tris edta sodium")
 
 # These come after a small amount and before an ingredient.
-IN_THE_KITCHEN = {
-    "T": "tablespoon", "t": "teaspoon", "c": "cup", "C": "cup", "pt": "pint", "pts": "pint", "env": "envelope",
-    "med": "medium/medium", "sm": "small/small",
-}  # fmt: skip
+IN_THE_KITCHEN = table(
+    "T=tablespoon, t=teaspoon, c|C=cup, pt|pts=pint, env=envelope, med=medium/medium, sm=small/small"
+)
 
 # The first sense whose cue is near is taken.
 SENSES = {
