@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hwtts.errors import option_name
 from hwtts.frontend.phones import PAUSE
 from hwtts.training.fitting.scores import scores, sentence_sums
 from hwtts.training.preparation.prepared import PreparedCorpus
@@ -152,7 +153,9 @@ def _headline(aspects: Sequence[Aspect]) -> str:
 def _of_training(provenance: Mapping[str, Any]) -> Iterator[Concern]:
     if (minutes := provenance["train_minutes"]) < _GOOD_MINUTES:
         yield Concern(f"It was trained on only {minutes:.1f} minutes of speech.", _RECORD_MORE)
-    train_longer = "Train for longer: raise --epochs, or leave it out if you gave a low number."
+    train_longer = (
+        f"Train for longer: raise {option_name('epochs')}, or leave it out if you gave a low number."
+    )
     losses = [validation for _, validation in provenance["losses"]["acoustic"]]
     if len(losses) < _FEW_EPOCHS:
         yield Concern(f"Training stopped after epoch {len(losses)}.", train_longer)

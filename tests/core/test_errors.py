@@ -11,7 +11,7 @@ from hwtts.errors import name_options_as_flags, option_name
 ROOT = Path(__file__).parents[2]
 FLAG = re.compile(r"(?<![^\s(\[`'\"])(--[a-z][a-z-]+\b|-[a-z]\b(?!-))")
 # In a whole command line, a flag is right for every reader.
-COMMAND_LINE = re.compile(r"\b(hwtts [a-z]+( [a-z]+)? -|pip install |ffmpeg -)[^`]*")
+COMMAND_LINE = re.compile(r'\b(hwtts [a-z]+( [a-z]+| "[^"]*")? -|pip install |ffmpeg -)[^`]*')
 STILL_WITH_FLAGS = ("synthesis/engine/", "training/fitting/")
 
 
