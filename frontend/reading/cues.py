@@ -9,6 +9,8 @@ FAR = 1000  # The distance of a cue that is not near.
 # A number counts as one word, and the signs that can be cues do too.
 _WORD = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[=%<>≤≥²^+§£&]", re.IGNORECASE | re.ASCII)
 
+_DOUBLES = re.compile("[^aeiou]+[aeiou][bdgmnprt]")  # Its last letter, as "chop" does.
+
 Cue = frozenset[str]
 
 
@@ -21,7 +23,7 @@ def _forms(word: str) -> tuple[str, ...]:
     if len(word) < 3:
         return (word,)
     plural = word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
-    stem = word.removesuffix("e")
+    stem = word + word[-1] if _DOUBLES.fullmatch(word) else word.removesuffix("e")
     return word, plural, f"{stem}ed", f"{stem}ing"
 
 

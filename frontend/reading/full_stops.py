@@ -98,7 +98,7 @@ def _ends_after(word: str, previous: str, before: str, next_word: Callable[[], s
             return True
         following, is_word = _bare(next_word()), is_common(word.lower()) and word not in _ABBREVIATIONS
         if re.match(r"[\d§¶]|-\d+\.|[B-H]$", following) or (
-            not following.strip("IVXivx") and not (following == "I" and is_word)
+            not following.strip("IVXivx") and not (next_word() == "I " and is_word)
         ):
             return False
         if is_word and len(word) > 1:

@@ -79,8 +79,8 @@ _RULES = {
         ("codes.code", ""),
     ),
     "other": (
-        ("trades.index.read", r"[&/£×½¹²³⁴]|[(.]\d|[-!][a-z(]|\([a-z]{1,2}\)"),
-        ("contracts.repeated_number", rf"(?<=[A-Za-z] )\([{CURRENCY_SIGNS}]?\d"),
+        ("trades.index.read", r"[&/£×½¹²³⁴]|[(.]\d|[-+!][a-z(]|\([a-z]{1,2}\)"),
+        ("contracts.repeated_number", rf"(?<=[A-Za-z] )[(\[][{CURRENCY_SIGNS}]?\d|(?<=[\d%] )\([A-Za-z]"),
         ("formulas.formula", rf"(?=[-(|√Α-ω])(?:{_FORMULA_CUE})"),
         ("money.in_brackets", rf"[{CURRENCY_SIGNS}]\(\d|\([{CURRENCY_SIGNS}]\d"),
         ("money.sign_first", f"[{CURRENCY_SIGNS}]"),

@@ -86,16 +86,20 @@ CALENDAR = {
     if short != name
     for form in (short.title(), short.upper())
 } | table("Mon=monday, Tue=tuesday, Wed|Weds=wednesday, Thu=thursday, Fri=friday, Sat=saturday, Sun=sunday")
+CALENDAR |= table(
+    "Jany=january, Feby=february, Augt=august, Septr=september, Octr=october, Novr=november, Decr=december"
+)
 LOWER_CASE_MONTHS = word_set("jan feb apr jun jul aug sep sept oct nov dec")
 BEFORE_NAME = table(
     """ft|feat|Feat=featuring, Pt=point, Br=brother, Rt=right, Sec=secretary, Geo|GEO=george, Jas|JAS=james,
     Jos|JOS=joseph, Ch=chief, Abr=abraham, Nich=nicholas, Xpher=christopher, Eliz|ELIZ=elizabeth, Abm=abraham,
-    Hy=henry, Mons=monsieur, Sig=signor, Ven=venerable, Bp=bishop, Abp=archbishop, Ald=alderman,
+    Hy=henry, Mons=monsieur, Sig=signor, Ven=venerable, Ld=lord, Bp=bishop, Abp=archbishop, Ald=alderman,
     amend|Amend=amendment, Mot=motion, Compl=complaint, Decl=declaration, Stat=statutes"""
 )
 # These lead into the rest of a citation or a phrase, which a field's table reads.
 LEADING = word_set(
-    "med Const Fed Civ Crim Evid Supp Cir Cal Sup App Exh Exs Ex def Ct Reg MM Yrs Yr Adj obedt obdt obt"
+    """med Vit vit Const Fed Civ Crim Evid Supp Cir Cal Sup App Exh Exs Ex def Ct Reg MM Yrs Yr Adj obedt obdt
+    obt"""
 )
 # Before chapter and verse.
 BOOKS = table(

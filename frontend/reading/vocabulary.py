@@ -59,11 +59,11 @@ _NOT_PLURALS = word_set(
 )
 _OFTEN_DESCRIBED = word_set(
     """bill note coin gift ticket fee fine salary deal budget prize bonus loan angle turn laptop screen
-    monitor pipe bolt race sprint dash film lens bottle bag pizza tin jar pot pack packet package box carton
-    tub tray pan dish tablet capsule pill dose vial bolus relay final freestyle sprint hurdle backstroke
-    breaststroke butterfly medley limit target cans cube piece chunk slice strip round ball square dice nozzle
-    wave swell run walk hike wall pole skillet loaf fillet steak syringe needle catheter lesion mass nodule
-    tumor quake rise increase drop reduction"""
+    monitor pipe bolt race sprint dash film lens bottle bag pizza tin jar pot pack packet pkg package box
+    carton tub tray pan dish tablet capsule pill dose vial bolus relay final freestyle sprint hurdle
+    backstroke breaststroke butterfly medley limit target cans cube piece chunk slice strip round ball square
+    dice nozzle wave swell run walk hike wall pole skillet loaf fillet steak syringe needle catheter lesion
+    mass nodule tumor quake rise increase drop reduction"""
 )
 _NOT_NOUNS = word_set(
     """worth total went came made got gets goes buys makes seems left right long tall wide high deep thick old

@@ -129,6 +129,8 @@ def _calendar(cursor: Cursor, short: str, has_stop: bool, end: int) -> str:
         return name
     beside = _BESIDE.match(cursor.text, end)
     after = beside[1] if beside else ""
+    if re.match(r" \d+%", cursor.after(end)):
+        return ""
     if after[-1:].isdigit() or after in short_forms.CALENDAR or (after.istitle() and after.lower() in MONTHS):
         return name
     is_listed = cursor.kind in ("date", "range", "time") or any(word in WEEKDAYS for word in cursor.recent(2))
@@ -161,6 +163,8 @@ def _other(cursor: Cursor, short: str, has_stop: bool, end: int) -> str:
             return "telephone"
         case "C" | "c" if has_stop and cursor.kind == "ordinal":
             return "century"
+        case "min" if cursor.kind == "ordinal":
+            return "minute"
         case "Fl" | "fl" | "Flr" if cursor.kind == "ordinal":
             return "floor"
         case "VS" | "CF" | "EG" | "Cf" if not has_stop:

@@ -7,7 +7,7 @@ from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.vocabulary import CURRENCY_SIGNS, MONTH_NAMES, MONTHS, WEEKDAYS
 
 _AMOUNT = re.compile(rf" ?-?[{CURRENCY_SIGNS}]?(?:\.?\d|[¼-¾⅐-⅞π∞√])")
-_OPERATOR = re.compile(r"[=×÷^≈≠²√]| [+*] |[*/]\(\d|\d\)[*/]|\d\(\d+-\d+\)")
+_OPERATOR = re.compile(r"[=×÷^≈≠²√]| [+*] |\d\*\d|[*/]\(\d|\d\)[*/]|\d\(\d+-\d+\)")
 _RANGE_KINDS = ("number", "money", "time", "date", "unit", "year", "ordinal")
 _GRADE = r"\b(?:[A-D]|AB|O|AA+|BBB?|CCC|Rh)$"
 _OPTION = r"--[a-z]|-[a-z]{1,2}\b|-[A-Z] (?=[a-z])"
@@ -65,6 +65,14 @@ def _between_operands(cursor: Cursor, before: str, end: int) -> str:
     is_amount = _AMOUNT.match(text, end)
     if cursor.kind == "number" and before == " " and re.match(r" [-(]-?\d", cursor.after(end)):  # 3 - -2.
         return "minus"
+    if re.search(r"\d[a-g]$", cursor.before(2)) and re.match(r"[b-h]\b", cursor.after(end)):  # Figures 3a-c.
+        return "to"
+    if is_amount and cursor.kind == "unit" and before in ('"', "'"):  # 2"-4".
+        return "to"
+    if (first := re.search(r"\b([A-Z])\d\d?$", cursor.before(4))) and re.match(
+        rf"{first[1]}\d\d?\b", cursor.after(end)
+    ):
+        return "to"
     if is_amount and not is_spaced_after and (before in ' ([=:,/~<>≈"^' or before == ""):
         is_lopsided_range = cursor.kind in ("year", "time", "date") and before == " "
         return "to" if is_lopsided_range else "minus"

@@ -26,6 +26,8 @@ _CODE_CUE = re.compile(
 )
 _CODES = cue("plate serial code confirmation reference tracking id")
 _STATUSES = cue("error status")
+_USUAL_STATUSES = word_set("301 302 401 403 404 429 502 503 504")
+_BEFORE_A_STATUS = word_set("a an return returns returned returning")
 _SHORT_CODES = word_set("pin code extension ext cvv combination")
 
 
@@ -62,6 +64,9 @@ def reading(cursor: Cursor, digits: str, end: int) -> str:
     if len(digits) < 3 or following in SCALES or (len(following) != 1 and units.find(cursor, end)):
         return ""
     is_status = len(digits) == 3 and (following == "error" or cursor.follows(_STATUSES, 2))
+    is_status = is_status or (
+        digits in _USUAL_STATUSES and cursor.previous in _BEFORE_A_STATUS and not is_plural_noun(following)
+    )
     is_course = digits == "101" and len(cursor.words) > 1 and cursor.word_before().istitle()
     if is_status or is_course or re.match(r"\([a-z]\)", cursor.after(end)):
         return name(digits)

@@ -12,7 +12,7 @@ from hwtts.frontend.reading.vocabulary import word_set
 _CHAIN = re.compile(r"\d\d?([-–])\d\d?\1\d\d?(?![-\d])")
 _PAIR = re.compile(rf"({numbers.NUMBER})([-–—]| [-–] )({numbers.NUMBER})(?![\d:/])")
 _SET = r"(?:[67][-–][0-7]|[0-5][-–][67])"  # Of tennis.
-_TIE_BREAK = r"(?: ?\(\d+\))?"
+_TIE_BREAK = r"(?: ?\(\d+(?:[-–]\d+)?\))?"
 _IDIOMS = word_set("50-50 24-7 20-20")
 _GAMES = cue(
     "win winning won lost lose loss beat beaten score vote lead led tie draw drew defeat victory final odds"
@@ -49,7 +49,7 @@ def _link(cursor: Cursor, found: re.Match[str]) -> str:
         return ""
     if re.fullmatch(_SET, found[0]) and (
         re.match(rf"{_TIE_BREAK},? {_SET}(?!\d)", cursor.after(found.end()))
-        or re.search(rf"\b{_SET}{_TIE_BREAK},? $", cursor.before(12))
+        or re.search(rf"\b{_SET}{_TIE_BREAK},? $", cursor.before(16))
     ):
         return ""
     is_record = cursor.previous in (
@@ -78,6 +78,9 @@ def _link(cursor: Cursor, found: re.Match[str]) -> str:
     if is_record or cursor.previous == "between" or following == "record" or "record" in cursor.recent(2):
         return "and"
     low, dash, high = found.groups()
+    is_beside_team = re.search(r"[A-Z][a-z]+s \($", cursor.before(20)) and cursor.after(found.end(), 1) == ")"
+    if is_beside_team and re.fullmatch(r"\d\d?[-–]\d\d?", found[0]) and int(low) >= int(high):
+        return "and"
     is_falling = (low + high).isdigit() and int(low) > int(high) and len(low) != 4
     return "minus" if is_falling and " " in dash and not cursor.is_near(_GAMES) else "to"
 

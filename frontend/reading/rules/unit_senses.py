@@ -9,12 +9,13 @@ INGREDIENTS = cue(
     slice egg onion carrot potato potatoes tomato tomatoes apple banana lemon garlic clove zucchini bean nut
     pecan walnut almond raisin berries blueberries strawberries yogurt buttermilk cornstarch mustard parsley
     basil gelatin beer wine shortening molasses nutmeg ginger lime celery spinach breadcrumbs chocolate
-    mayonnaise"""
+    mayonnaise add stir mix whisk combine pour fold melt sprinkle beat blend sift drizzle recipe"""
 )
 HEAT = cue(
     """oven temp temperature bake heat preheat fever boil freeze hot cold warm high low outside today roast
     fan chill degree warmer hotter colder cooler cool heatwave climate forecast overnight melt incubate store
-    refrigerate cook thermometer frost reach afternoon tomorrow tonight target limit threshold"""
+    refrigerate cook thermometer frost reach afternoon tomorrow tonight rise increase target limit
+    threshold"""
 )
 NUMBERED_THINGS = cue(
     """seat row room gate apartment apt flat hall class form section figure fig table size platform exit unit
@@ -39,6 +40,9 @@ SENSES = {
     "B": [(cue("kb mb gb tb kib mib gib tib byte memory file"), "byte")],
     "T": [(cue("magnet magnetic mri field"), "tesla")],
     "BA": [(cue("br"), "bath/bath")],
+    "GB": [(cue("al nl division wild_card standings"), "game* back")],
+    "ov": [(cue("wicket wkts run innings chase made"), "over")],
+    "Fr": [(cue("catheter foley tube sheath"), "french/french")],
     "G": [(cue("needle catheter cannula gauge"), "gauge/gauge")],
     "M": [(_SOLUTIONS, "molar/molar")],
     "U": [(cue("insulin heparin lantus humalog enzyme dose l ml kg"), "unit")],

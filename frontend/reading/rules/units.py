@@ -22,7 +22,7 @@ _MEASURED = word_set("long tall wide high deep thick")
 _PEOPLE = cue("he she i tall")
 _RATINGS = word_set("V W A pt")  # What follows these is the thing that is rated: "60 W bulb".
 
-_SYMBOL = r"(?:[°º] ?|degrees )[CFK]\b|[°º] ?[NSEW]\b|[%‰°º]|kW·h|mm Hg|N·m|lb-ft|ft-lbs?|[A-Za-zμΩω]+"
+_SYMBOL = r"(?:[°º] ?|deg(?:rees|\.)? )[CFK]\b|[°º] ?[NSEW]\b|[%‰°º]|mm Hg|lb-ft|ft-lbs?|[A-Za-zμΩω]+"
 _UNIT = re.compile(
     rf"(?P<gap>[ -]?)(?:(?P<prefix>sq|cu|fl)\.? ?)?(?P<symbol>{_SYMBOL})"
     r"(?:(?<=[a-z])\^?(?P<power>[²³23](?!\.?\d)))?(?!(?<=\w)[\w&+#]|'[a-rt-z])"
@@ -38,6 +38,7 @@ _INVERSE = re.compile(rf"[ ·]?({_SYMBOL})(?:⁻|\^?-)([¹²³123])(?![\d¹²³]
 _REACHING = re.compile(
     r"\b(?:was|is|be|it's|hits?|reach\w*|like|around|about|above|below|near|than|of|to) \d+$"
 )
+_TIMES_A_UNIT = re.compile(r"[·⋅]([A-Za-z]+)(?![\w⁻^-])")
 _HEIGHT = re.compile(r"(?<=\b[4-7]) ?ft([23])\b")
 _ARC = re.compile(r"""(?<=[°º]) ?(\d\d?(?:\.\d+)?)'(?: ?(\d\d?(?:\.\d+)?)(?:"|''))?(?: ?([NSEW])\b)?""")
 
@@ -65,7 +66,7 @@ def peek(cursor: Cursor, position: int) -> tuple[str, int]:
 
 
 def _symbol(found: re.Match[str]) -> str:
-    return found["symbol"].replace("degrees", "°").replace(" ", "")
+    return re.sub(r"^deg(?:rees|\.)? ", "°", found["symbol"]).replace(" ", "")
 
 
 def _entry(cursor: Cursor, found: re.Match[str]) -> str:
@@ -73,10 +74,12 @@ def _entry(cursor: Cursor, found: re.Match[str]) -> str:
     symbol, amount = _symbol(found), cursor.text[max(0, found.start() - 8) : found.start()]
     if symbol in IN_THE_KITCHEN and _SMALL_AMOUNT.search(amount) and cursor.is_near(INGREDIENTS, 6):
         following = cursor.text[found.end() :].removeprefix(".")
-        if re.match(r" (?:of |\(|[A-Za-z]{3})", following) and following.split()[0] not in FUNCTION_WORDS - {
-            "of"
-        }:
+        if re.match(r"\)| (?:of |\(|[A-Za-z]{3})", following) and following.split()[
+            0
+        ] not in FUNCTION_WORDS - {"of"}:
             return IN_THE_KITCHEN[symbol]
+    if symbol in ("C", "F") and re.search(r"\^-\d+$|⁻[⁰¹²³⁴-⁹]+$", amount):
+        return "coulomb" if symbol == "C" else "farad"
     if symbol in ("C", "F"):
         return NAMES[f"°{symbol}"] if _is_temperature(cursor, found) else ""
     senses = (entry for cue, entry in SENSES.get(symbol, ()) if cursor.is_near(cue))
@@ -174,8 +177,11 @@ def _say_symbol(cursor: Cursor, found: re.Match[str], is_one: bool, has_determin
         has_determiner = True
     is_noun = has_determiner and not found["gap"] and symbol in ("mm", "L")  # "A 9mm", "a 2.0L V6".
     is_one = is_one or is_noun or found["gap"] == "-" or _is_adjective(cursor, end, has_determiner)
+    spoken = name(entry, is_one)
+    if (second := _TIMES_A_UNIT.match(cursor.text, end)) and second[1] in NAMES:  # Pa·s.
+        spoken, end = f"{name(entry, is_one=True)} {name(NAMES[second[1]], is_one)}", second.end()
     cursor.skip(found.end("gap"))
-    cursor.say(f"{_PREFIXES.get(found['prefix'] or found['power'], '')} {name(entry, is_one)}", end, "unit")
+    cursor.say(f"{_PREFIXES.get(found['prefix'] or found['power'], '')} {spoken}", end, "unit")
 
 
 def without_number(cursor: Cursor) -> bool:

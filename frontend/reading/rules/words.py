@@ -126,6 +126,12 @@ def _letter(cursor: Cursor, letter: str, end: int) -> bool:
     if letter in "xX" and cursor.kind in ("number", "unit") and re.match(r" ?[\d(]", text[end : end + 2]):
         is_product = cursor.match(_PRODUCT) or cursor.is_near(EQUATION) or cursor.follows(ASKING_A_SUM)
         return cursor.say("times" if is_product else "by", end, "sign")
+    if (
+        letter == "x"
+        and cursor.kind == "number"
+        and re.match(r" (?:an?|per|daily|weekly|\w+er than)\b", cursor.after(end))
+    ):
+        return cursor.say("times", end)
     is_initial = letter.isupper() and text.startswith(". ", end) and bool(cursor.word_after(end + 1))
     is_word = not is_initial and _is_word(cursor, letter, end)
     cursor.say(letter.lower() if is_word else letter.upper(), end, "" if is_word else "letter")
@@ -147,7 +153,7 @@ def _is_word(cursor: Cursor, letter: str, end: int) -> bool:
         return letter == "O" and not cursor.words and following.istitle()
     if letter not in "Aa":
         return False
-    if not re.match(r""" (?:[\w"'$£€(~#.]|[<>]\d)|-[a-z]{2}""", cursor.after(end)):
+    if not re.match(r""" (?:[\w"'$£€(~#.]|[-+<>≈][$£€]?\d)|-[a-z]{2}""", cursor.after(end)):
         return False
     if letter == "a":
         return following not in ("and", "or", "is") and following not in ("b", "c", "x", "y")

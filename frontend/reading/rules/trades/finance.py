@@ -34,4 +34,7 @@ FORMS = (
         cue("exchange plan irs form"),
         after=r"\b(?:a|your) ",
     ),
+    Form(r"(\d\d?)M(?= (?:T-bill|[Bb]ill|Libor|LIBOR|Euribor|SOFR))", "{1} month", cue("m")),
+    Form(r"FY ?((?:20)?\d\d)[-/–]((?:20)?\d\d)\b", "F Y {1:pairs} {2:pairs}", cue("fy")),
+    Form(r"(\d\d?)/([16]) ARM\b", "{1} {2} arm", cue("arm")),
 )

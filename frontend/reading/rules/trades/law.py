@@ -26,14 +26,14 @@ FORMS = (
     terms("Cal.=california", then=r"(?= (?:[A-Z][a-z.]+ ){1,3}Code| App| Ct| \d)"),
     terms(
         """aff'd=affirmed, rev'd=reversed, Ass'n=association, Comm'n=commission, Dep't=department,
-        Sec'y=secretary, d/b/a|D/B/A=doing business as, f/k/a=formerly known as, a/k/a=also known as,
-        n/k/a=now known as, Amdt.=amendment, Amdt=amendment, Const.=constitution"""
+        Sec'y=secretary, Att'y=attorney, d/b/a|D/B/A=doing business as, f/k/a=formerly known as,
+        a/k/a=also known as, n/k/a=now known as, Amdt.=amendment, Amdt=amendment, Const.=constitution"""
     ),
     terms("n.=note, nn.=notes", cue("supra infra see"), after="[a-z\\d,] ", then=r"(?= ?\d)"),
     Form(
         r"(\d{2,3})-(\d{1,4})\b",
         "{1:pairs} , {2:pairs}",
-        cue("pub_l public_law"),
+        cue("pub_l p_l public_law"),
         after=r"(?:L\.|Law)(?: No\.)? ",
     ),
     terms("/s/=signed", after=r"^| "),
@@ -55,4 +55,9 @@ FORMS = (
         cue("u_s f ct"),
         after=r"\d (?:U\.S\.|F\. ?(?:Supp\. ?)?(?:\d(?:d|th))?|S\. ?Ct\.) (?:\d+, |at )?",
     ),
+    Form(r"(\d+)\.(\d+)-(\d+)\b", "{1} point {2:pairs} dash {3}", cue("cfr f_r § reg")),
+    terms("Cir.|Cir=circuit", after=r"(?:First|Second|Third|[A-Z][a-z]+th|Federal) "),
+    terms("Ct.=court", after=r"(?:Dist|Super|Cir|App|Fam|Prob)\. "),
+    Form(r"(?:00|no|NO|xx)/100\b", "no hundredths", cue("dollar")),
+    terms("Amend.|Am.=amendment", cue("amend st nd rd th"), after=r"\d(?:st|nd|rd|th) "),
 )

@@ -6,7 +6,7 @@ from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
 _DOSING = cue(
     """mg mcg ml meq unit dose dosage dosing tab tablet cap capsule puff drop gtt po prn bid tid qid iv give
     given take taken taking prescribe administer inject injection infuse infusion bolus drip push daily
-    insulin antibiotic saline fluid"""
+    insulin antibiotic saline heparin fluid"""
 )
 _CLINIC = _DOSING | cue(
     """patient pt nurse doctor surgeon surgery hospital admit admitted discharge present presents pain fever
@@ -34,7 +34,7 @@ FORMS = (
     Form(r"IV\b", "I V", _CLINIC - cue("iv"), after=rf"^|\(|(?:^|\W)(?!{_NOT_A_ROUTE} )[\w%]+[,:)]? "),
     terms(
         """PO|po=P O, BID|bid=B I D, TID|tid=T I D, QID|qid=Q I D, QOD|qod=Q O D, NPO|npo=N P O, IM=I M,
-        OD=O D, OU=O U, SubQ|subQ=sub Q""",
+        OD=O D, OU=O U, SQ=S Q, SubQ|subQ=sub Q""",
         _DOSING - cue("bid take taken taking give given drop unit cap push"),
     ),
     terms("OR=O R, SOB=S O B, PET=pet, AFib|Afib|afib=A fib, Na=N A", _CLINIC, after=r"[a-z,:] "),
@@ -87,4 +87,9 @@ FORMS = (
         "{1} {2} {3} {4}",
         cue("disc spine fusion herniation vertebrae"),
     ),
+    Form(r"(\d\d?)[- ]?(?:m/o|m\.o\.)(?= [a-z]{3})(?! and| with)", "{1} month old", cue("m_o")),
+    Form(r"(\d\d?)[- ]?m/o\b", "{1:month} old", cue("m_o")),
+    terms("Vit.|vit.|Vit|vit=vitamin", then=r"(?= [A-EK]\d*\b)"),
+    terms("+ve=positive, -ve=negative", after=r"^|[ (]|[A-Z]"),
+    terms("Wt|wt|Wt.=weight, Ht|ht|Ht.=height", then=r"(?=:? \d)"),
 )

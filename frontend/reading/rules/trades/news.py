@@ -44,4 +44,7 @@ FORMS = (
     ),
     Form(r"COP ?(\d\d)\b", "cop {1}", cue("cop")),
     terms("precip=precipitation, T-storms|t-storms|Tstorms=thunderstorms, T-storm|t-storm=thunderstorm"),
+    terms(_POINTS, cue("coast shore corner"), after=r"\b[Tt]he ", then=r"(?= (?:coast|shore|corner)\b)"),
+    terms("pt|pt.=point", cue("dew"), after="[Dd]ew "),
+    terms("Rt=right", cue("hon rev revd"), then=r"(?= (?:Hon|Rev))"),
 )

@@ -57,4 +57,12 @@ FORMS = (
         then=r"(?=,| [a-z])",
     ),
     Form(r"([1246-9]|1[01])d\.$", "{1:pence}", cue("d"), after=r"\b(?:was|were|at|only|but) "),
+    Form(
+        r"(\d+[23])d(?= (?:Reg|Foot|Inf|Street|St\.|Cong|Div|[A-Z][a-z]+ (?:Reg|Inf|Vol)))",
+        "{1:nth}",
+        cue("d"),
+        kind="ordinal",
+    ),
+    terms("Bart.=baronet", after=r"Sir [A-Z][\w .]+, "),
+    Form(r"(\d+) ?gs\b\.?", "{1:guinea}", _PRICES),
 )

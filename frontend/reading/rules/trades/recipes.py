@@ -20,4 +20,5 @@ FORMS = (
         after=r"(?:\d|\b(?:[Aa]|[Oo]ne|two|over|on|to|or)) ",
         then=r"(?= [a-z]|-[hl])",
     ),
+    Form(r"(\d\d)/(\d\d)(?= (?:count|ct)\b)", "{1} to {2}", cue("count ct")),
 )

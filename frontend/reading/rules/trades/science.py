@@ -21,4 +21,5 @@ FORMS = (
     ),
     Form(r"M ?[☉⊙]", "solar masses", cue("m"), after=r"\d ?"),
     terms("(aq)=aqueous, (s)=solid, (l)=liquid, (g)=gas", cue("+ aq"), after=r"[A-Z][a-z]?\d?[-+]?"),
+    Form(r"(\d\d?)S(?= (?:r[RD]NA|ribosom|subunit|proteasome))", "{1} S", cue("s")),
 )

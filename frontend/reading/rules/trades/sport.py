@@ -115,4 +115,17 @@ FORMS = (
         after="[a-z,] ",
         then=r"(?= \d\d?\b)",
     ),
+    Form(
+        r"(\d\d)[-/–](\d)(?![\w/-])",
+        "{1} for {2}",
+        _CRICKET_SIDES,
+        after=r"\b(?:were|was|slumped to|reduced to|on|reached|at) ",
+    ),
+    Form(r"(\d\d?)[-–](\d\d?)(?= [A-Z][\w -]*\))", "{1} and {2}", _GAMES, after=r"[a-z] \(\d\d?[-–]\d\d?, "),
+    Form(
+        r"([3-9])/(\d{2,3})(?![\w/]| of)",
+        "{1} for {2}",
+        cue("win won victory spell haul match"),
+        after=r"[A-Z][a-z]+'s ",
+    ),
 )
