@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
+from itertools import pairwise
 
 NEAR = 10  # Words, to each side.
 FAR = 1000  # The distance of a cue that is not near.
 
 # A number counts as one word, and the signs that can be cues do too.
-_WORD = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[=%<>≤≥²^+§£&]", re.IGNORECASE | re.ASCII)
+_WORD = re.compile(r"[A-Za-z]+|\d+(?:[.,:]\d+)*|[=%<>≤≥²^+§£&]", re.ASCII)
 
 _DOUBLES = re.compile("[^aeiou]+[aeiou][bdgmnprt]")  # Its last letter, as "chop" does.
 
@@ -34,10 +36,13 @@ class WrittenWords:
     """The words of one sentence as they are written, to look for cues in."""
 
     def __init__(self, text: str) -> None:
-        found = list(_WORD.finditer(text))
-        self._starts = [word.start() for word in found]
-        self._words = [word[0].lower() for word in found]
-        self._pairs = [f"{a} {b}" for a, b in zip(["", *self._words], self._words, strict=False)]
+        self._text = text
+        self._words = " ".join(_WORD.findall(text)).lower().split()
+        self._pairs = list(map(" ".join, pairwise(["", *self._words])))
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [word.start() for word in _WORD.finditer(self._text)]
 
     def among(self, wanted: Cue) -> Cue:
         return wanted.intersection(self._words + self._pairs)

@@ -10,7 +10,7 @@ from hwtts.frontend.pronunciation.lexicon import Lexicon
 from hwtts.frontend.reading.reader import read_transcript
 from hwtts.frontend.utterance import Word
 
-PUNCTUATION = set(""" .,;:?!()[]{}"'`-–—/|_·•‘’“”′″−\xa0\u202f""")
+PUNCTUATION = set(""" .,;:?!()[]{}"'`-–—/|_·•‘’“”′″−⁄\xa0\u202f""")
 # Angle brackets, the arrow in a menu's path, a ruled line and a list's bullet.
 PUNCTUATION_TOO = re.compile(r"</?[A-Za-z][^<>]*>|[A-Z]\S* *> *[A-Z]|(?<!\S)(\S)\1{2,}(?!\S)|^[-*+ ]+ ")
 SIGNS = "#$%&*+<=>@\\^~°±×÷≤≥≠≈√∞§¶©®™†←↑→✓★€£¢²½πµ"

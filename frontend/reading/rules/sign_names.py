@@ -1,4 +1,4 @@
-"""The usual names of signs and of Greek letters."""
+"""The usual names of signs, functions and Greek letters."""
 
 import unicodedata
 
@@ -18,6 +18,13 @@ NAMES = table(
     \\=backslash, ^=caret, ↑|⬆|▲=up, ↓|⬇|▼=down, ←=left arrow"""
 ) | {"=": "equals", "==": "equals", "===": "equals", "=>": "to", "||": "or"}
 NAMES |= {"<=": NAMES["≤"], ">=": NAMES["≥"], "~=": NAMES["≈"], "!=": NAMES["≠"]}
+
+FUNCTIONS = table(
+    """sin=sine, cos=cosine, tan=tangent, cot=cotangent, sinh=hyperbolic sine, cosh=hyperbolic cosine,
+    tanh=hyperbolic tangent, arcsin=arc sine, arccos=arc cosine, arctan=arc tangent, log=log,
+    ln=the natural log, sqrt|√=the square root of, exp=the exponential, abs=the absolute value, lim=the limit,
+    det=the determinant, max=max, min=min, gcd=G C D"""
+)
 
 
 def greek(letter: str) -> str:

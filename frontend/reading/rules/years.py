@@ -32,7 +32,9 @@ _YEARLY = word_set("results elections models sales prices figures levels earning
 _SEASONS = word_set("summer winter spring fall autumn")
 _EVENTS = _SEASONS | word_set("euro euros expo olympics eurovision vision fiscal")
 _DATED = word_set("in built born died founded written made painted from until")
-_TIMED = word_set("took takes in for after every within wait waited timeout lasted about than under over")
+_TIMED = word_set(
+    "took takes in for after every within wait waited timeout lasted about than under over equals"
+)
 
 
 def is_year(cursor: Cursor, written: str, end: int) -> bool:

@@ -16,26 +16,32 @@ from hwtts.frontend.reading.rules.trades import (
     science,
     sport,
 )
-from hwtts.frontend.reading.rules.trades.form import Form
 
 _FIELDS = (law, old_books, medicine, sport, finance, news, recipes, science, computing)
 _FORMS = [form for field in _FIELDS for form in field.FORMS]
 
 _ANY_CUE = frozenset().union(*{form.cue for form in _FORMS})
 
-_compiled = cache(re.compile)
+
+@cache
+def _cued_by(word: str) -> dict[int, re.Pattern[str]]:
+    """The patterns of the forms that have this cue, by their place in the list."""
+    return {at: re.compile(form.pattern) for at, form in enumerate(_FORMS) if word in form.cue}
 
 
 @lru_cache(maxsize=4)
-def _cued_forms(sentence: WrittenWords) -> list[tuple[re.Pattern[str], Form]]:
-    present = sentence.among(_ANY_CUE)
-    cued = [form for form in _FORMS if not present.isdisjoint(form.cue)] if present else []
-    return [(_compiled(form.pattern), form) for form in cued]
+def _cued_forms(sentence: WrittenWords) -> list[tuple[int, re.Pattern[str]]]:
+    patterns: dict[int, re.Pattern[str]] = {}
+    for word in sentence.among(_ANY_CUE):
+        patterns |= _cued_by(word)
+    return sorted(patterns.items())
 
 
 def read(cursor: Cursor) -> bool:
-    for pattern, form in _cued_forms(cursor.written):
-        found = cursor.match(pattern)
-        if found and cursor.is_near(form.cue) and re.search(f"(?:{form.after})$", cursor.before(40)):
-            return cursor.say(form.reading(found), found.end(), form.kind)
+    text, position = cursor.text, cursor.position
+    for at, pattern in _cued_forms(cursor.written):
+        if found := pattern.match(text, position):
+            form = _FORMS[at]
+            if cursor.is_near(form.cue) and re.search(f"(?:{form.after})$", cursor.before(40)):
+                return cursor.say(form.reading(found), found.end(), form.kind)
     return False
