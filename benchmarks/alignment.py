@@ -4,12 +4,14 @@
 
 Boundaries are scored if the corpus has etc/phone_ends.tsv, whose lines are an id, a tab, and `phone:seconds`
 for each phone. Then 20 transcripts are spoiled: 10 swapped in pairs, and 10 cut short by a quarter to a half.
+Last, 10 clips lose the first 0.15 s of their speech and 10 the last, by the times of the first alignment.
 """
 
 import argparse
 import random
 import re
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +20,7 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 import numpy as np
+import soundfile
 
 from hwtts.errors import HwttsError
 from hwtts.files import read_text
@@ -29,6 +32,7 @@ from hwtts.training.preparation.options import PrepareOptions
 from hwtts.training.preparation.survey import AlignedClip, survey
 
 N_SPOILED = 20
+CUT_S = 0.15
 
 
 def read_phone_ends(path: Path) -> dict[str, list[tuple[str, float]]]:
@@ -66,6 +70,23 @@ def spoil(corpus: Corpus, seed: int) -> tuple[Corpus, set[str]]:
     return replace(corpus, clips=tuple(clips)), {clips[index].id for index in chosen}
 
 
+def cut_off(
+    corpus: Corpus, aligned: Sequence[AlignedClip], seed: int, folder: Path
+) -> tuple[Corpus, list[str]]:
+    """The files that are cut: at the start and at the end by turns."""
+    cut = {}
+    for place, (loaded, alignment) in enumerate(random.Random(seed).sample(aligned, N_SPOILED)):
+        samples, rate = soundfile.read(loaded.clip.audio)
+        start_s, end_s = loaded.offset_s + alignment.state_ends_s[[0, -2], -1]
+        kept = (
+            samples[: int((end_s - CUT_S) * rate)] if place % 2 else samples[int((start_s + CUT_S) * rate) :]
+        )
+        soundfile.write(path := folder / f"{loaded.clip.id}.wav", kept, rate)
+        cut[loaded.clip.id] = replace(loaded.clip, audio=path)
+    clips = tuple(cut.get(clip.id, clip) for clip in corpus.clips)
+    return replace(corpus, clips=clips), [str(clip.audio) for clip in cut.values()]
+
+
 def first_minutes(corpus: Corpus, minutes: float) -> Corpus:
     seconds = (info.seconds if isinstance(info, AudioInfo) else 0.0 for info in map(probe, corpus.clips))
     return replace(corpus, clips=corpus.clips[: sum(total <= 60 * minutes for total in accumulate(seconds))])
@@ -101,6 +122,15 @@ def main() -> None:
     alarms, n_right = len(named - wrong), len(corpus.clips) - N_SPOILED
     print(
         f"Spoiled: {len(named & wrong)} of {N_SPOILED} named, {alarms} false alarms ({alarms / n_right:.2%})"
+    )
+
+    with tempfile.TemporaryDirectory() as folder:
+        shortened, cut = cut_off(corpus, clean.clips, arguments.seed, Path(folder))
+        problems = survey(shortened, options).findings.problems
+    named = {problem.name for problem in problems if "cut off" in problem.reason}
+    print(
+        f"Cut off: {len(named & set(cut[::2]))} starts and {len(named & set(cut[1::2]))} ends named of "
+        f"{N_SPOILED // 2} each, {len(named - set(cut))} false alarms among {n_right}"
     )
 
 

@@ -95,6 +95,26 @@ def test_check_names_each_bad_file_and_changes_nothing(hwtts, corpus, cache):
     assert not cache.exists()
 
 
+@pytest.mark.parametrize("padding_s", [0, 0.3])
+def test_clips_that_are_cut_off_are_named(corpus, padding_s):
+    for id_, end in {"a03": "end", "a02": "start", "a05": "click"}.items():
+        samples, rate = soundfile.read(path := corpus / "wavs" / f"{id_}.wav")
+        loud = np.flatnonzero(np.abs(samples) > 0.05)
+        samples = {
+            "start": samples[loud[0] + round(0.15 * rate) :],
+            "end": samples[: loud[-1] - round(0.15 * rate)],
+            "click": np.concatenate([samples, np.zeros(rate // 2), [0.9, -0.9] * 20]),
+        }[end]
+        soundfile.write(path, np.pad(samples, round(padding_s * rate)), rate)
+    findings = survey(read_corpus(corpus), PrepareOptions()).findings
+    found = {problem.name[-7:-4]: problem.reason.split(",")[0] for problem in findings.problems}
+    assert found == {
+        "a02": "its speech seems to be cut off at the start",
+        "a03": "its speech seems to be cut off at the end",
+    }
+    assert findings.usable_clips == 8
+
+
 def test_align_gives_times_in_the_users_file(hwtts, corpus, tmp_path):
     first, rate = soundfile.read(corpus / "wavs" / "a01.wav")
     second, _ = soundfile.read(corpus / "wavs" / "a02.wav")

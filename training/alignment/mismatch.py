@@ -22,6 +22,7 @@ _FEWEST_FRAMES = 80  # Or one odd phone would condemn a clip of one word.
 _STRETCH_FRAMES = 55  # About a word.
 # A transcript that is cut short shows at an end. In between, a bad stretch is mostly an odd pronunciation.
 _END_FRAMES, _INNER_WEIGHT = 80, 0.8
+_EDGE_FRAMES = 10
 _LARGEST_DEFICIT = 20.0  # So that a click cannot outweigh a word.
 # The least that counts as typical, as (mean, worst), for a tiny corpus and from this many clips up. A model
 # fits the few clips that it has learned from far better than it will fit the next one.
@@ -36,6 +37,8 @@ class Misfit(NamedTuple):
     worst: float  # The mean deficit of the worst stretch. High where a word is missing or added.
     worst_at_s: float
     share_of_chance: float  # `mean` against the deficit of an arbitrary state.
+    at_start: float  # The mean deficit of the first frames of speech. High where the audio lacks its phones.
+    at_end: float
 
 
 def measure_misfit(scores: Floats, states: Indices) -> Misfit:
@@ -45,11 +48,12 @@ def measure_misfit(scores: Floats, states: Indices) -> Misfit:
     speech = np.flatnonzero(states >= STATES_PER_PHONE)
     mean = float(deficits.sum() / max(len(speech), _FEWEST_FRAMES))
     weighted = np.minimum(deficits, _LARGEST_DEFICIT)
+    edges = float(weighted[speech[:_EDGE_FRAMES]].mean()), float(weighted[speech[-_EDGE_FRAMES:]].mean())
     weighted[speech[0] + _END_FRAMES : max(0, speech[-1] - _END_FRAMES)] *= _INNER_WEIGHT
     stretches = np.convolve(weighted, np.ones(_STRETCH_FRAMES) / _STRETCH_FRAMES)
     worst_at_s = np.clip(stretches.argmax() - _STRETCH_FRAMES // 2, 0, len(states)) * FRAME_PERIOD_S
     chance = np.mean(best[speech[::8]] - np.sort(scores[speech[::8]])[:, scores.shape[1] // 2])
-    return Misfit(mean, float(stretches.max()), float(worst_at_s), mean / max(float(chance), 1e-6))
+    return Misfit(mean, float(stretches.max()), float(worst_at_s), mean / max(float(chance), 1e-6), *edges)
 
 
 def suspicion(misfits: Sequence[Misfit], learned: Sequence[int]) -> NDArray[np.float64]:

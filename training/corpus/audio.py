@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,7 @@ _SHORTEST_WORD_S = 0.2
 _CLIPPED_SHARE = 0.001
 _DEEPEST_DB = 15.0
 _SILENT_RMS = 1e-4
+_EDGE_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,13 @@ class AudioInfo:
     sample_rate: int
     channels: int
     seconds: float
+
+
+class Edge(NamedTuple):
+    """Where the file's sound starts or stops, not counting any zeros that an editor has added."""
+
+    time_s: float  # From the first sample that is kept.
+    level_db: float  # Just inside the edge, against the speech.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +51,7 @@ class Recording:
     source_rate: int
     channels: int
     digest: str  # Of the decoded audio: the same for a copy in another lossless format.
+    edges: tuple[Edge, Edge]
     warnings: tuple[Problem, ...]
 
 
@@ -94,6 +104,7 @@ def _load(clip: Clip, sample_rate: int, max_seconds: float) -> Recording:
     # Noise hides the faintest consonants, so the margin grows with it.
     margin = round(np.interp(activity.snr_db, (15, NOISY_DB), (_NOISY_MARGIN_S, MARGIN_S)) * sample_rate)
     start = max(0, activity.start - margin)
+    edges = _edges(mono, source_rate, start / sample_rate, activity.speech_power)
     samples = samples[start : activity.end + margin]
     if len(samples) > max_seconds * sample_rate:
         raise _too_long(len(samples) / sample_rate, max_seconds)
@@ -110,7 +121,19 @@ def _load(clip: Clip, sample_rate: int, max_seconds: float) -> Recording:
         reason = f"its background noise, {activity.snr_db:.0f} dB below the speech, was reduced"
         warnings.append((reason, "For a clearer voice, record closer to the microphone in a quieter room."))
     problems = tuple(Problem(str(clip.audio), *warning, skipped=False) for warning in warnings)
-    return Recording(samples, start / sample_rate, seconds, source_rate, len(channels), digest, problems)
+    return Recording(
+        samples, start / sample_rate, seconds, source_rate, len(channels), digest, edges, problems
+    )
+
+
+def _edges(mono: Floats, rate: int, offset_s: float, speech_power: float) -> tuple[Edge, Edge]:
+    is_sound, size = mono != 0, round(_EDGE_S * rate)
+    first, last = int(is_sound.argmax()), len(mono) - int(is_sound[::-1].argmax())
+    sound = mono[first:last]
+    start_db, end_db = 10 * np.log10(
+        np.array([sound[:size].var(), sound[-size:].var()]) / speech_power + 1e-9
+    )
+    return Edge(first / rate - offset_s, start_db), Edge(last / rate - offset_s, end_db)
 
 
 def _too_long(seconds: float, max_seconds: float) -> AudioFault:

@@ -13,7 +13,7 @@ from hwtts.frontend.utterance import Word
 from hwtts.training.alignment.aligner import AlignerInput
 from hwtts.training.alignment.cepstra import FRAME_PERIOD_S, is_loud, mel_cepstra
 from hwtts.training.alignment.graph import Choice, build_graph
-from hwtts.training.corpus.audio import load_recording
+from hwtts.training.corpus.audio import Edge, load_recording
 from hwtts.training.corpus.clips import Clip, Problem
 from hwtts.vocoder.features import Floats
 
@@ -33,6 +33,7 @@ class LoadedClip:
     offset_s: float  # Where the trimmed audio starts in the user's file.
     source_seconds: float
     digest: str
+    edges: tuple[Edge, Edge]
     guessed_words: tuple[str, ...]
     is_expanded: bool  # It has digits, symbols or abbreviations, which may have been said another way.
     warnings: tuple[Problem, ...]
@@ -77,6 +78,7 @@ def load_clip(clip: Clip, frontend: Frontend, sample_rate: int, max_seconds: flo
         offset_s=recording.offset_s,
         source_seconds=recording.source_seconds,
         digest=recording.digest,
+        edges=recording.edges,
         guessed_words=tuple(word.text for word in own_words if is_guessed(word.text)),
         is_expanded=any(_is_expanded(word, clip.text) for word in own_words),
         warnings=(*recording.warnings, *warnings),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from hwtts.errors import HwttsError
@@ -15,8 +16,9 @@ from hwtts.progress import progress, say
 from hwtts.synthesis.voices.file import read_voice
 from hwtts.training.alignment.aligner import BestPath, find_paths
 from hwtts.training.alignment.cepstra import Normaliser
+from hwtts.training.alignment.cut_ends import cut_ends
 from hwtts.training.alignment.learning import train_aligner
-from hwtts.training.alignment.mismatch import WRONG, is_all_wrong, suspicion
+from hwtts.training.alignment.mismatch import WRONG, Misfit, is_all_wrong, suspicion
 from hwtts.training.alignment.model import Aligner
 from hwtts.training.alignment.segments import Alignment
 from hwtts.training.corpus.audio import AudioInfo, choose_sample_rate, probe
@@ -33,6 +35,7 @@ ENOUGH_SPEECH_S = 20 * 60
 # An aligner that has heard less than this fits any new clip badly, so it cannot judge the held-out ones.
 _ENOUGH_TO_GENERALISE_S = 90
 _CLIPS_AT_ONCE = 500
+_MOST_CUT_TO_SKIP = 0.2  # Where more clips are cut off, the corpus cannot spare them.
 
 
 class AlignedClip(NamedTuple):
@@ -123,14 +126,37 @@ def _align_all(
     suspicions = suspicion(misfits, learned)
     if start is None and train_s < _ENOUGH_TO_GENERALISE_S:
         suspicions *= np.isin(np.arange(len(loaded)), learned)
-    for index in np.argsort(-suspicions, kind="stable")[: (suspicions > WRONG).sum()]:
-        reason = (
-            f"its transcript ({loaded[index].clip.source}) does not match the audio: it fits "
-            f"{suspicions[index]:.1f} times worse than is usual, "
-            f"and worst near {loaded[index].offset_s + misfits[index].worst_at_s:.1f} s"
-        )
-        problems.append(Problem(str(loaded[index].clip.audio), reason, CORRECT_IT))
-    return aligner, [clip for clip, level in zip(clips, suspicions, strict=True) if level <= WRONG]
+    return aligner, _matching(clips, misfits, suspicions, problems)
+
+
+def _matching(
+    clips: Sequence[AlignedClip],
+    misfits: Sequence[Misfit],
+    suspicions: NDArray[np.float64],
+    problems: list[Problem],
+) -> list[AlignedClip]:
+    """The clips that say all of their transcripts, and no more. The others are named, worst first."""
+    cuts = cut_ends([clip.loaded.edges for clip in clips], [clip.alignment for clip in clips], misfits)
+    skips_cut = sum(map(bool, cuts)) <= _MOST_CUT_TO_SKIP * len(clips)
+    is_skipped = [
+        bool(level > WRONG or (skips_cut and cut)) for level, cut in zip(suspicions, cuts, strict=True)
+    ]
+    for index in np.argsort(-suspicions, kind="stable").tolist():
+        loaded, reasons = clips[index].loaded, []
+        if cuts[index]:
+            reasons.append(f"its speech seems to be cut off at the {cuts[index]}")
+        if suspicions[index] > WRONG:
+            reasons.append(
+                f"its transcript ({loaded.clip.source}) does not match the audio: it fits "
+                f"{suspicions[index]:.1f} times worse than is usual, "
+                f"and worst near {loaded.offset_s + misfits[index].worst_at_s:.1f} s"
+            )
+        if reasons:
+            remedy = "Cut or record it again, with some silence at each end." if cuts[index] else CORRECT_IT
+            problems.append(
+                Problem(str(loaded.clip.audio), ", and ".join(reasons), remedy, is_skipped[index])
+            )
+    return [clip for clip, skipped in zip(clips, is_skipped, strict=True) if not skipped]
 
 
 def _without_copies(clips: Sequence[AlignedClip], problems: list[Problem]) -> list[AlignedClip]:
