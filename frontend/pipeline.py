@@ -1,10 +1,13 @@
 """The whole frontend: text in, sentences of pronounced words out."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from hwtts.frontend.documents.markdown import markdown_blocks, plain_blocks
 from hwtts.frontend.pronunciation.pronouncer import pronounce
-from hwtts.frontend.reading import reader
+from hwtts.frontend.reading.phrasing import within_phone_limit
+from hwtts.frontend.reading.reader import read_blocks, whole_sentences
 from hwtts.frontend.utterance import Sentence, Word
 from hwtts.progress import say
 
@@ -26,19 +29,24 @@ class Frontend:
         An iterable is a stream of pieces, cut anywhere. Spans are offsets into the joined text.
         """
         if ssml:
-            from hwtts.frontend.documents.ssml import read_ssml
+            from hwtts.frontend.documents.ssml import parse_ssml
+            from hwtts.frontend.reading.breaks import with_signals
 
-            sentences = read_ssml("".join(text), report=report, lexicon=self.lexicon)
+            report = cache(partial(report))  # Each message once.
+            blocks, signals = parse_ssml("".join(text), report, self.lexicon)
+            sentences = with_signals(read_blocks(blocks, report, self.lexicon), signals)
         else:
-            sentences = reader.read_sentences(text, report=report, lexicon=self.lexicon)
+            sentences = read_blocks(markdown_blocks(text), report, self.lexicon)
         for sentence in sentences:
-            yield sentence._replace(words=pronounce(sentence.words))
+            yield from within_phone_limit(sentence._replace(words=pronounce(sentence.words)))
 
     def read_transcript(self, text: str, report: Callable[[str], None] = say) -> tuple[Word, ...]:
         """All the words of one recorded clip. The end of a sentence inside it is a pause."""
+        if text.isupper() and text.isascii():  # Where everything is in capitals, they mark no acronym.
+            text = text.lower()
         words: list[Word] = []
-        for sentence in reader.read_transcript(text, report=report, lexicon=self.lexicon):
+        for sentence in whole_sentences(plain_blocks(text), report, self.lexicon):
             if words:
                 words[-1] = words[-1]._replace(pause=True)
-            words += pronounce(sentence)
-        return (*words[:-1], words[-1]._replace(pause=False)) if words else ()
+            words += pronounce(sentence.words)
+        return tuple(words)

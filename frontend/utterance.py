@@ -1,6 +1,7 @@
 """What the frontend makes of text. Named tuples, because one is built for every word."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, Self
 
 
 class Prosody(NamedTuple):
@@ -16,6 +17,13 @@ class Mark(NamedTuple):
     """An SSML mark, at a character offset in the input."""
 
     name: str
+    offset: int
+
+
+class Break(NamedTuple):
+    """An SSML break, at a character offset in the input."""
+
+    seconds: float
     offset: int
 
 
@@ -37,6 +45,39 @@ class Word(NamedTuple):
     is_quoted: bool = False  # Inside quotation marks.
 
 
+BlockKind = Literal["paragraph", "heading", "item", "row", "quotation", "code", "scene break"]
+
+
+class Block(NamedTuple):
+    """A part of a document. It spans the source from `start` to the end of its last run."""
+
+    kind: BlockKind = "paragraph"
+    start: int = 0
+    follows: str = "sentence"  # What separates it from the one before: that, or "paragraph".
+    level: int = 0  # Of a heading, from 1.
+
+
+class Run(NamedTuple):
+    """A stretch of a block, as a page shows it and as the source has it. Markup is a run with no text.
+
+    Where the two are equally long, each character stands for the one in its place. Otherwise each stands
+    for all that is written.
+    """
+
+    text: str
+    start: int
+    written: str
+    prosody: Prosody = Prosody()
+    words: tuple[Word, ...] | None = None  # Its reading, where the document decides that.
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.written)
+
+
+Blocks = Iterable[tuple[Block, Iterable[Run]]]
+
+
 class Sentence(NamedTuple):
     """What is spoken in one go. It has no words only where SSML has a break or marks with none beside."""
 
@@ -46,3 +87,33 @@ class Sentence(NamedTuple):
     follows: str = "sentence"
     break_s: float | None = None  # The length that SSML asks of the silence before it.
     end_marks: tuple[Mark, ...] = ()  # Reached after its last word.
+    block: Block = Block()
+    runs: tuple[Run, ...] = ()  # Of the whole written sentence, even where that is spoken in parts.
+    # Its span in the source. That of a part reaches to the nearest words of its neighbours.
+    start: int = 0
+    end: int = 0
+
+    def shown(self, start: int, end: int) -> str:
+        """Its text between two offsets in the source, without markup."""
+        return "".join(
+            run.text if len(run.text) != len(run.written) else run.text[cut]
+            for run, cut in self._within(start, end)
+        )
+
+    def written(self, start: int, end: int) -> str:
+        return "".join(run.written[cut] for run, cut in self._within(start, end))
+
+    def _within(self, start: int, end: int) -> Iterator[tuple[Run, slice]]:
+        for run in self.runs if start < end else ():
+            if run.start < end and start < run.end:
+                yield run, slice(max(start - run.start, 0), end - run.start)
+
+    def part(self, first: int, stop: int) -> Self:
+        """Its words from index `first` to before `stop`, to be spoken by themselves."""
+        part = self._replace(words=self.words[first:stop])
+        if first:
+            part = part._replace(follows="phrase", break_s=None, start=self.words[first - 1].end)
+        if stop < len(self.words):
+            words = (*part.words[:-1], *(word._replace(pause=False) for word in part.words[-1:]))
+            part = part._replace(words=words, end_marks=(), end=self.words[stop].start)
+        return part

@@ -16,7 +16,10 @@ from hwtts.output.timestamps import TimedSentence, TimedWord
 # A cue stays up into the silence after it, so that a short one can be read.
 _LINGER_S = 0.5
 # SubRip has no escapes. An invisible joiner keeps players from seeing a tag, a style or a time line.
-_SUBRIP_MARKUP = re.compile(r"<(?=\S)|\{(?=\S)|--(?=>)|\\(?=[Nnh])|&(?=#?\w+;)")
+# To ffmpeg even "< b and b >" is a tag.
+_SUBRIP_MARKUP = re.compile(r"<|\{(?=\S)|--(?=>)|&(?=#?\w+;)")
+# From either format ffmpeg passes these on to SubStation Alpha, where they are line breaks and spaces.
+_BACKSLASH_CODE = re.compile(r"\\(?=[Nnh])")
 
 
 class _Json:
@@ -67,7 +70,7 @@ class _Subtitles:
             return heading
         self._n_cues += 1
         lines, start, end = self._held
-        text = "\n".join(lines)
+        text = _BACKSLASH_CODE.sub("\\g<0>\u2060", "\n".join(lines))
         text = html.escape(text, quote=False) if self._is_vtt else _SUBRIP_MARKUP.sub("\\g<0>\u2060", text)
         times = f"{self._clock(start)} --> {self._clock(min(end + _LINGER_S, latest_end_s))}"
         return f"{heading}{self._n_cues}\n{times}\n{text}\n\n"

@@ -1,57 +1,104 @@
-"""A text as passages: sentences, each with all that is needed to speak and to time it alone."""
+"""A text as passages: sentences, each with the silence around it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from hwtts.frontend.pipeline import Frontend
 from hwtts.frontend.utterance import Sentence
+from hwtts.synthesis.engine.timing import LEAD_S, TAIL_S
 from hwtts.synthesis.options import SpeechOptions
-from hwtts.synthesis.pacing import with_gaps
 
 Text = str | Iterable[str]
 
-_MARGIN = 300  # Characters kept on each side of the words: their punctuation, perhaps past a tag or a link.
+_PAUSE_S = {"phrase": 0.2, "sentence": 0.4, "paragraph": 0.8}
+_MOST_SILENCE_S = 30.0  # In one chunk, so that no number of SSML breaks fills the memory.
 
 
 class Passage(NamedTuple):
     sentence: Sentence
-    gap_s: float  # The silence before it.
-    source: str  # The input from `source_start` on, to a little past the last word.
-    source_start: int
-    is_ssml: bool
-
-    def written(self, start: int, end: int) -> str:
-        return self.source[max(start - self.source_start, 0) : max(end - self.source_start, 0)]
+    gap_s: float  # The silence before it, on top of what its rendering has.
+    # Beside an SSML break, how long the silences at the two ends of its rendering must be.
+    lead_s: float | None = None
+    tail_s: float | None = None
 
 
 def read_passages(
     frontend: Frontend, text: Text, options: SpeechOptions, report: Callable[[str], None]
 ) -> Iterator[Passage]:
-    tape = _Tape(text)
-    sentences = frontend.read(text if isinstance(text, str) else tape, ssml=options.ssml, report=report)
-    for gap_s, sentence in with_gaps(sentences, options):
-        words = sentence.words
-        start, source = tape.between(words[0].start - _MARGIN, words[-1].end + _MARGIN) if words else (0, "")
-        yield Passage(sentence, gap_s, source, start, options.ssml)
+    sentences = frontend.read(text, ssml=options.ssml, report=report)
+    if options.ssml:
+        with_breaks = _with_break_after(_cut_at_long_breaks(sentences))
+    else:
+        with_breaks = ((sentence, None) for sentence in sentences)
+    for passage in _paced(with_breaks, options):
+        while passage.gap_s > _MOST_SILENCE_S:
+            yield Passage(Sentence((), start=passage.sentence.start), _MOST_SILENCE_S)
+            passage = passage._replace(gap_s=passage.gap_s - _MOST_SILENCE_S)
+        yield passage
 
 
-class _Tape:
-    """Passes a stream's pieces on, and remembers them from the last place that was asked for."""
+def _cut_at_long_breaks(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    for sentence in sentences:
+        start, silence_s = 0, 0.0
+        for end, word in enumerate(sentence.words[:-1], 1):
+            silence_s += word.break_s or 0
+            if silence_s > _MOST_SILENCE_S:
+                yield sentence.part(start, end)
+                start, silence_s = end, 0.0
+        yield sentence.part(start, len(sentence.words))
 
-    def __init__(self, text: Text) -> None:
-        self._pieces = text
-        self._kept = [text if isinstance(text, str) else ""]
-        self._start = self._needed_from = 0
 
-    def __iter__(self) -> Iterator[str]:
-        for piece in self._pieces:
-            self._kept.append(piece)
-            yield piece
+def _with_break_after(sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, float | None]]:
+    """Each sentence with all the silence that breaks ask for between it and the next word, if any do."""
+    held: list[Sentence] = []
+    asked: list[float | None] = []
 
-    def between(self, start: int, end: int) -> tuple[int, str]:
-        """As much of that stretch as has arrived, and where it starts."""
-        if len(self._kept) > 1:
-            self._kept = ["".join(self._kept)[self._needed_from - self._start :]]
-            self._start = self._needed_from
-        start = self._needed_from = max(start, self._needed_from)
-        return start, self._kept[0][start - self._start : end - self._start]
+    def release() -> Iterator[tuple[Sentence, float | None]]:
+        breaks = [seconds for seconds in asked if seconds is not None]
+        return ((sentence, sum(breaks) if breaks else None) for sentence in held)
+
+    for sentence in sentences:
+        asked.append(sentence.break_s)
+        if sentence.words:
+            yield from release()
+            held, asked = [], [sentence.words[-1].break_s]
+        held.append(sentence)
+    yield from release()
+
+
+def _paced(sentences: Iterable[tuple[Sentence, float | None]], options: SpeechOptions) -> Iterator[Passage]:
+    pause_s = _pauses(options)
+    usual_lead_s, usual_tail_s = LEAD_S / options.rate, TAIL_S / options.rate
+    is_first, follows_break = True, False
+    owed_s = 0.0  # Silence asked for since the last word, less the silence given.
+    for sentence, break_after_s in sentences:
+        if sentence.break_s is not None:
+            owed_s += sentence.break_s
+            follows_break = True
+        if not sentence.words:
+            yield Passage(sentence, max(owed_s, 0))
+            owed_s = min(owed_s, 0)
+            continue
+        if not (is_first or follows_break):
+            owed_s += pause_s[sentence.follows]
+        lead_s = min(usual_lead_s, max(owed_s, 0)) if follows_break else None
+        # A short break is shared between the two ends as their usual silences are.
+        tail_s = (
+            None if break_after_s is None else min(usual_tail_s, break_after_s * TAIL_S / (LEAD_S + TAIL_S))
+        )
+        yield Passage(sentence, max(owed_s - usual_lead_s, 0), lead_s, tail_s)
+        break_s = sentence.words[-1].break_s
+        is_first, follows_break = False, break_s is not None
+        owed_s = (break_s or 0) - (usual_tail_s if tail_s is None else tail_s)
+    if owed_s > 0:
+        yield Passage(Sentence(()), owed_s)
+
+
+def _pauses(options: SpeechOptions) -> dict[str, float]:
+    pause_s = {boundary: seconds / options.rate for boundary, seconds in _PAUSE_S.items()}
+    if options.sentence_pause is not None:
+        pause_s["sentence"] = options.sentence_pause
+        pause_s["paragraph"] = max(pause_s["paragraph"], options.sentence_pause)
+    if options.paragraph_pause is not None:
+        pause_s["paragraph"] = options.paragraph_pause
+    return pause_s

@@ -26,12 +26,13 @@ def timed_sentence(placement: Placement) -> TimedSentence:
     words = timed_words(placement)
     end = placement.start_s + placement.phone_edges_s[-1]
     return TimedSentence(
-        words, timed_marks(placement), captions(placement.passage, words) if words else (), end
+        words, timed_marks(placement), captions(placement.passage.sentence, words) if words else (), end
     )
 
 
 def timed_words(placement: Placement) -> list[TimedWord]:
-    words, edges = placement.passage.sentence.words, _edges(placement)
+    sentence, edges = placement.passage.sentence, _edges(placement)
+    words = sentence.words
     groups: list[tuple[int, int, list[int]]] = []
     for index, word in enumerate(words):
         start, end, members = word.start, word.end, [index]
@@ -46,7 +47,7 @@ def timed_words(placement: Placement) -> list[TimedWord]:
             for index in members
             for at, phone in enumerate(words[index].phones, placement.word_starts[index])
         )
-        text, spoken = placement.passage.written(start, end), " ".join(words[index].text for index in members)
+        text, spoken = sentence.written(start, end), " ".join(words[index].text for index in members)
         timed.append(TimedWord(text, phones[0].start, phones[-1].end, start, end, spoken, phones))
     return timed
 

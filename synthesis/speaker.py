@@ -118,10 +118,15 @@ class Speaker:
         with one_blas_thread():
             rendering = self.renderer.render(passage.sentence.words, options.rate, options.pitch)
             samples = resample(rendering.samples, self.sample_rate, sample_rate)
+        edges_s = rendering.phone_edges_s
+        if passage.lead_s is not None or passage.tail_s is not None:
+            from hwtts.synthesis.margins import with_margins
+
+            samples, edges_s = with_margins(samples, sample_rate, edges_s, passage.lead_s, passage.tail_s)
         if options.volume != 1:
             samples *= np.float32(options.volume)
         pcm = to_pcm(limit_peaks(samples, sample_rate), n_silent)
-        return _Sound(pcm, rendering.word_starts, rendering.phone_edges_s + n_silent / sample_rate)
+        return _Sound(pcm, rendering.word_starts, edges_s + n_silent / sample_rate)
 
 
 def nothing_to_say() -> HwttsError:

@@ -124,7 +124,7 @@ def _progress_through(file: Path | None) -> "Iterator[Callable[[Speech], None] |
 
     def advance(chunk: "Speech") -> None:
         nonlocal n_done
-        reached = 100 * chunk.placements[0].passage.source_start // n_bytes + 1
+        reached = 100 * chunk.placements[0].passage.sentence.start // n_bytes + 1
         n_done += len(list(islice(steps, max(reached - n_done, 0))))
 
     yield advance

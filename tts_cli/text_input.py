@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from io import BufferedReader
 from pathlib import Path
+from select import select
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -35,6 +36,7 @@ LexiconOption = Annotated[
 SsmlOption = Annotated[bool, typer.Option("--ssml", help="Take the text as SSML.")]
 
 _BLOCK_BYTES = 1 << 16
+_PATIENCE_S = 0.5  # How long a line from a pipe waits for the rest of its sentence.
 _STANDARD_INPUT = "standard input"
 
 
@@ -78,3 +80,14 @@ def _pieces(source: AbstractContextManager[BufferedReader], name: str) -> Iterat
             if "\0" in piece:
                 raise HwttsError(f"{name}: this is not UTF-8 text. Save it as UTF-8.")
             yield piece
+            if piece.endswith("\n") and _is_idle(stream):
+                from hwtts.frontend.documents.window import FLUSH
+
+                yield FLUSH
+
+
+def _is_idle(stream: BufferedReader) -> bool:
+    """A file never is. On Windows, `select` cannot tell."""
+    if sys.platform == "win32":
+        return False
+    return not select([stream], [], [], _PATIENCE_S)[0]

@@ -11,6 +11,7 @@ from hwtts.frontend.utterance import Prosody
 Attributes = Mapping[str, str]
 
 MAX_BREAK_S = 60.0
+MAX_PH_CHARACTERS = 2000
 # The frontend does not know the voice, so a pitch in hertz is taken against this one.
 NOMINAL_PITCH_HZ = 170.0
 
@@ -85,8 +86,6 @@ def prosody(attributes: Attributes, current: Prosody, report: Callable[[str], No
             report(f"SSML: a pitch in Hz is taken as if the voice's own were {NOMINAL_PITCH_HZ:g} Hz")
         return min(max(asked, lowest), highest)
 
-    for name in sorted(attributes.keys() - _LIMITS):
-        report(f"SSML: {name} on <prosody> is not supported, and has no effect")
     return current._replace(
         rate=changed("rate", _RATES, _rate, current.rate),
         pitch_semitones=changed("pitch", _PITCHES, _pitch, current.pitch_semitones),
@@ -124,11 +123,15 @@ def required(attributes: Attributes, name: str, element: str) -> str:
     return attributes[name]
 
 
-def phones(attributes: Attributes) -> Phones:
+def phones(attributes: Attributes, report: Callable[[str], None]) -> Phones | None:
+    """None where their alphabet is unknown."""
     written = required(attributes, "ph", "phoneme")
+    if len(written) > MAX_PH_CHARACTERS:
+        raise ValueError(f"ph is over {MAX_PH_CHARACTERS:,} characters. Give each word its own <phoneme>")
     alphabet = attributes.get("alphabet", "").strip().lower()
     if alphabet and alphabet not in _ALPHABETS:
-        raise _wrong("alphabet", alphabet, "ipa", "arpabet")
+        report(f"SSML: the alphabet {alphabet[:40]!r} is unknown, so the text is spoken. Use ipa or arpabet")
+        return None
     is_ipa = alphabet == "ipa" if alphabet else not re.search("[A-Z012]", written)
     try:
         parsed = parse_ipa(written) if is_ipa else parse_arpabet(written)

@@ -16,6 +16,7 @@ _OWN_ENTITY = re.compile(r"&(?!#|(?:amp|lt|gt|quot|apos);)")
 
 class Open(NamedTuple):
     start: int
+    end: int  # Of its tag.
     name: str
     attributes: dict[str, str]
 
@@ -79,15 +80,17 @@ class _Reader:
         if len(self._open) >= MAX_DEPTH:
             raise error_at(self._document, offset, f"elements nest over {MAX_DEPTH} deep. Flatten them")
         # Below a DOCTYPE, the parser would drop an unknown entity from an attribute without a word.
-        if attributes and (tag := _START_TAG.match(self._document, offset)) and _OWN_ENTITY.search(tag[0]):
+        tag = _START_TAG.match(self._document, offset)
+        if attributes and tag and _OWN_ENTITY.search(tag[0]):
             self._refuse_entity()
         self._open.append(name)
         self._prefixes.update(
             key.removeprefix("xmlns:") for key, uri in attributes.items() if uri == _NAMESPACE
         )
         prefix, _, local = name.rpartition(":")
+        name = local if prefix in self._prefixes else name
         self.events.append(
-            Open(max(offset, self._body_start), local if prefix in self._prefixes else name, attributes)
+            Open(max(offset, self._body_start), tag.end() if tag else offset, name, attributes)
         )
 
     def _end(self, _name: str) -> None:

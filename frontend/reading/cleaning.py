@@ -1,4 +1,4 @@
-"""A sentence without its markup and odd characters, and where each character that is left came from."""
+"""A sentence without its odd characters, and where each character that is left came from."""
 
 import re
 import unicodedata
@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from hwtts.frontend.pronunciation.dictionary import is_known
 
-_MAY_BE_MARKUP = re.compile(r"[`\\<\[\]*_~#>]|&\S|==")
 _NOT_PLAIN = re.compile(r"[^ -~]| (?= )")
+_COMMONEST = (("\r", " "), ("\n", " "), ("“", '"'), ("”", '"'), ("‘", "'"), ("’", "'"))
 _FIXED_SPACES = "\u00a0\u2009\u202f"
 _SPACED_NUMBER = rf"(?<![\d+)]\s)(?<![\w+])[1-9]\d{{0,2}}(?:[{_FIXED_SPACES}]\d{{3}})+(?!\s?\d)"
-TERMINAL_COLOUR = r"\x1b\[[0-9;]*[mK]"
 _SPLIT_WORD = r"\b([A-Za-z]{2,30})([-\xad‐][ \t]*\r?\n[ \t]*)([a-z]{2,30})"
 
 
@@ -21,20 +20,19 @@ class Cleaned(NamedTuple):
     ends: Sequence[int]
 
 
-def clean(text: str, offset: int, is_markdown: bool) -> Cleaned:
+def clean(text: str, offset: int) -> Cleaned:
     edits: list[tuple[int, int, str]] = []
-    if is_markdown and _MAY_BE_MARKUP.search(text):
-        from hwtts.frontend.reading import markdown
-
-        edits += markdown.edits(text)
-    if not edits and not _NOT_PLAIN.search(text):
-        return Cleaned(text, range(offset, offset + len(text)), range(offset + 1, offset + len(text) + 1))
     if "\n" in text:
         edits += _hyphenation(text)
-    if any(space in text for space in _FIXED_SPACES):
+    if not text.isascii() and any(space in text for space in _FIXED_SPACES):
         edits += _digit_groups(text)
-    if "\x1b" in text:
-        edits += ((*found.span(), "") for found in re.finditer(TERMINAL_COLOUR, text))
+    # Most prose has no other odd characters, and these need no work to keep their places.
+    for odd, plain in _COMMONEST:
+        text = text.replace(odd, plain)
+    if not edits and not _NOT_PLAIN.search(text):
+        return Cleaned(
+            text.rstrip(" "), range(offset, offset + len(text)), range(offset + 1, offset + len(text) + 1)
+        )
     builder = _Builder(offset)
     position = 0
     for start, end, replacement in sorted(edits):
@@ -49,7 +47,7 @@ def clean(text: str, offset: int, is_markdown: bool) -> Cleaned:
 
 def _hyphenation(text: str) -> Iterable[tuple[int, int, str]]:
     """Rejoin words that a typesetter broke at the end of a line."""
-    if "-" in text or not text.isascii():
+    if "-" in text or "\xad" in text or "‐" in text:
         for found in re.finditer(_SPLIT_WORD, text):
             is_one_word = found[2][0] == "\xad" or is_known((found[1] + found[3]).lower())
             yield *found.span(2), "" if is_one_word else "-"
@@ -72,7 +70,8 @@ class _Builder:
         for odd in _NOT_PLAIN.finditer(text, start, end):
             self._add_plain(text[start : odd.start()], start)
             start = odd.end()
-            self.replace(odd.start(), start, odd[0])
+            if odd[0] != " ":  # A space is odd only before another, which stands for both.
+                self.replace(odd.start(), start, odd[0])
         self._add_plain(text[start:end], start)
 
     def replace(self, start: int, end: int, replacement: str) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from hwtts.frontend.pronunciation.dictionary import is_common, is_known
 from hwtts.frontend.reading import short_forms
-from hwtts.frontend.reading.cleaning import TERMINAL_COLOUR
 from hwtts.frontend.reading.vocabulary import FUNCTION_WORDS, MONTHS, WEEKDAYS, word_set
 
 _CLOSERS = "\"'”’»)]*_`~"
@@ -36,7 +35,7 @@ _ABBREVIATIONS = frozenset().union(
     short_forms.LOWER_CASE_MONTHS,
     word_set("al ibid cit op Rs"),
 ) - {"Ed"}
-_NOTE = r"(?:\[\^?\w{1,12}\]|</\w+>|\]\([^\s()]*\)|[¹²³⁰-⁹]|&\w{4,5};)+$"
+_NOTE = r"(?:\[\w{1,12}\]|[¹²³⁰-⁹])+$"
 _DOTTED = r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]{1,2}$"
 _STREET = r"(?:\d\w*|\b(?:on|at|to|down|along|onto|off|of)) (?:(?:[A-Z][\w.']*|\d+[a-z]{2}) ){1,3}$"
 
@@ -44,8 +43,8 @@ _STREET = r"(?:\d\w*|\b(?:on|at|to|down|along|onto|off|of)) (?:(?:[A-Z][\w.']*|\
 def ends_sentence(sentence: str, next_word: Callable[[], str]) -> bool:
     """`sentence` runs up to a space. `next_word` waits for more text, so it is called only when needed."""
     *earlier, chunk = sentence.rsplit(None, 2)
-    last = re.sub(TERMINAL_COLOUR, "", chunk) if "\x1b" in chunk else chunk
-    if last.endswith(("]", ")", ">", ";")) or not last[-1:].isascii():
+    last = chunk
+    if last.endswith("]") or not last[-1].isascii():
         last = re.sub(_NOTE, "", last[-200:])
     bare = last.rstrip(_CLOSERS)
     if not bare.endswith((".", "?", "!", "…", "。", "？", "！", "‽")):
@@ -59,7 +58,7 @@ def ends_sentence(sentence: str, next_word: Callable[[], str]) -> bool:
         is_unsure = bare in _NAMES_WITH_A_MARK or bare != last  # "Really?" she asked.
         return not (is_unsure and _bare(next_word())[:1].islower())
     word, previous = bare[:-1].lstrip(_OPENERS), earlier[-1] if earlier else ""
-    if not earlier and ((len(word) < 4 and word.isdigit()) or not word.strip("IVXivx") or len(word) == 1):
+    if not earlier and ((len(word) < 4 and word.isdigit()) or not word.strip("IVXivx") or _is_letter(word)):
         return False  # An initial, or the number of an item in a list.
     if not word.isalpha():
         word = re.split(r"[^A-Za-z.']", word[-30:])[-1]
@@ -119,6 +118,10 @@ def _ends_after(word: str, previous: str, before: str, next_word: Callable[[], s
     if word in short_forms.NEWSPAPER_STATES or not is_known(word.lower()):
         return not _bare(next_word())[:1].islower()
     return True
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isalpha()
 
 
 def _bare(written: str) -> str:

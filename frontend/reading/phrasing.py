@@ -1,6 +1,7 @@
 """Where a speaker would breathe in a sentence that is too long to say at once."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from hwtts.frontend.reading.vocabulary import (
     AUXILIARIES,
@@ -10,25 +11,59 @@ from hwtts.frontend.reading.vocabulary import (
     PREPOSITIONS,
     SCALES,
 )
-from hwtts.frontend.utterance import Word
+from hwtts.frontend.utterance import Sentence, Word
 
 MAX_WORDS = 45
 MAX_RUN = 22  # Words without a pause.
+MAX_PHONES = 600  # Twice what MAX_WORDS long words have. It bounds the memory of a rendering.
 _SHORTEST = 5
 _MARK_SCORES = {".": 30, "?": 30, "!": 30, ";": 24, ":": 22, "...": 20, "-": 18, ",": 16, "(": 14, ")": 14}
 
+_Divisible = TypeVar("_Divisible", str, tuple[str, ...])
 
-def phrases(words: list[Word]) -> Iterator[tuple[Word, ...]]:
+
+def phrases(sentence: Sentence) -> Iterator[Sentence]:
     """The sentence in parts of at most MAX_WORDS, with pauses added to long runs."""
+    words = list(sentence.words)
     if len(words) > MAX_RUN:
         _add_pauses(words)
+        sentence = sentence._replace(words=tuple(words))
     start = 0
-    while start < len(words):
-        end = len(words)
-        if end - start > MAX_WORDS:
-            end = _best_boundary(words, start + 2 * _SHORTEST, min(start + MAX_WORDS, end - _SHORTEST))
-        yield (*words[start : end - 1], words[end - 1]._replace(pause=False))
+    while len(words) - start > MAX_WORDS:
+        end = _best_boundary(words, start + 2 * _SHORTEST, min(start + MAX_WORDS, len(words) - _SHORTEST))
+        yield sentence.part(start, end)
         start = end
+    yield sentence.part(start, len(words)) if start else sentence
+
+
+def within_phone_limit(sentence: Sentence) -> Iterator[Sentence]:
+    """A pronounced sentence in parts of at most MAX_PHONES. An endless word is cut too."""
+    if sum([len(word.phones) for word in sentence.words]) <= MAX_PHONES:
+        yield sentence
+        return
+    sentence = sentence._replace(words=tuple(part for word in sentence.words for part in _word_parts(word)))
+    start = n_phones = 0
+    for index, word in enumerate(sentence.words):
+        if n_phones + len(word.phones) > MAX_PHONES:
+            yield sentence.part(start, index)
+            start, n_phones = index, 0
+        n_phones += len(word.phones)
+    yield sentence.part(start, len(sentence.words))
+
+
+def _word_parts(word: Word) -> Iterator[Word]:
+    n_parts = -(-len(word.phones) // MAX_PHONES)
+    for index in range(n_parts):
+        part = word._replace(
+            phones=_share(word.phones, index, n_parts), text=_share(word.text, index, n_parts) or word.text
+        )
+        if index:
+            part = part._replace(marks=())
+        yield part._replace(punctuation="", pause=False, break_s=None) if index < n_parts - 1 else part
+
+
+def _share(whole: _Divisible, index: int, n_parts: int) -> _Divisible:
+    return whole[len(whole) * index // n_parts : len(whole) * (index + 1) // n_parts]
 
 
 def _add_pauses(words: list[Word]) -> None:

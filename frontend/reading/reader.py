@@ -1,74 +1,67 @@
-"""Written text to sentences of spoken words."""
+"""Blocks of written text to sentences of spoken words."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from hwtts.frontend.documents.markdown import markdown_blocks, plain_blocks
+from hwtts.frontend.reading.line_breaks import LineBreaks
 from hwtts.frontend.reading.phrasing import phrases
 from hwtts.frontend.reading.quotations import Quotations
-from hwtts.frontend.reading.scanner import PLACEHOLDER, scan
+from hwtts.frontend.reading.scanner import scan
 from hwtts.frontend.reading.segments import Segment, Segmenter
-from hwtts.frontend.utterance import Sentence, Word
+from hwtts.frontend.reading.source_map import SourceMap
+from hwtts.frontend.utterance import Blocks, Sentence
 
 if TYPE_CHECKING:
     from hwtts.frontend.pronunciation.lexicon import Lexicon
 
 Report = Callable[[str], None]
-Fixed = Sequence[tuple[int, int, tuple[Word, ...]]]
 
 _GAPS = ("phrase", "sentence", "paragraph")
 _REPORTED_CHARACTERS = 60
 
 
+class Notice(str):
+    """A message about a place in the source."""
+
+    offset = 0
+
+
 def read_sentences(
-    text: str | Iterable[str],
-    *,
-    report: Report,
-    markdown: bool = True,
-    lexicon: "Lexicon | None" = None,
-    fixed: Fixed = (),
+    text: str | Iterable[str], *, report: Report, markdown: bool = True, lexicon: "Lexicon | None" = None
 ) -> Iterator[Sentence]:
-    """Words without phones. `fixed` lists, in order, spans whose words are to be used as they are."""
-    for words, follows in _whole_sentences(text, report, markdown, lexicon, fixed):
-        for phrase in phrases(words):
-            yield Sentence(phrase, follows)
-            follows = "phrase"
+    return read_blocks(markdown_blocks(text) if markdown else plain_blocks(text), report, lexicon)
 
 
-def read_transcript(text: str, *, report: Report, lexicon: "Lexicon | None") -> Iterator[list[Word]]:
-    """The words of each sentence, with only the pauses that are written."""
-    if text.isupper() and text.isascii():  # Where everything is in capitals, they mark no acronym.
-        text = text.lower()
-    return (words for words, _ in _whole_sentences(text, report, False, lexicon, ()))
+def read_blocks(blocks: Blocks, report: Report, lexicon: "Lexicon | None") -> Iterator[Sentence]:
+    """Words without phones, in parts that can each be said in one breath."""
+    for sentence in whole_sentences(blocks, report, lexicon):
+        yield from phrases(sentence)
 
 
-def _whole_sentences(
-    text: str | Iterable[str], report: Report, markdown: bool, lexicon: "Lexicon | None", fixed: Fixed
-) -> Iterator[tuple[list[Word], str]]:
-    if fixed:
-        text = _with_placeholders("".join(text), fixed)
-    fixed_words = {start: words for start, _, words in fixed}
+def whole_sentences(blocks: Blocks, report: Report, lexicon: "Lexicon | None") -> Iterator[Sentence]:
+    """Words without phones, and with only the pauses that are written."""
     follows, is_first = "phrase", True
-    quotations = Quotations()
-    for segment in Segmenter(text, markdown, report):
-        follows = max(follows, segment.follows, key=_GAPS.index)
-        cursor = scan(segment, lexicon, fixed_words)
-        if segment.follows == "paragraph":
-            quotations = Quotations()
-        quotations.mark(cursor)
-        if cursor.unspoken:
-            report(_unspoken_message(segment, cursor.unspoken))
-        if cursor.words:
-            yield cursor.words, "sentence" if is_first else follows
-            follows, is_first = "phrase", False
-
-
-def _with_placeholders(text: str, fixed: Fixed) -> str:
-    parts: list[str] = []
-    position = 0
-    for start, end, _ in fixed:
-        parts += text[position:start], PLACEHOLDER * (end - start)
-        position = end
-    return "".join(parts) + text[position:]
+    line_breaks, quotations = LineBreaks(), Quotations()
+    for block, runs in blocks:
+        follows = max(follows, block.follows, key=_GAPS.index)
+        if block.follows == "paragraph":
+            line_breaks, quotations = LineBreaks(), Quotations()
+        for segment in Segmenter(block, runs, line_breaks):
+            follows = max(follows, segment.follows, key=_GAPS.index)
+            source = SourceMap(segment.runs) if SourceMap.is_needed(segment.runs) else None
+            cursor = scan(segment, lexicon, source.fixed_words() if source else {})
+            quotations.mark(cursor)
+            if cursor.unspoken:
+                notice = Notice(_unspoken_message(segment, cursor.unspoken))
+                notice.offset = source.offset(cursor.unspoken[0][0]) if source else cursor.unspoken[0][0]
+                report(notice)
+            if cursor.words:
+                cursor.words[-1] = cursor.words[-1]._replace(pause=False)
+                words = tuple(map(source.placed, cursor.words) if source else cursor.words)
+                gap, end = "sentence" if is_first else follows, segment.runs[-1].end
+                yield Sentence(words, gap, block=block, runs=segment.runs, start=segment.start, end=end)
+                follows, is_first = "phrase", False
 
 
 def _unspoken_message(segment: Segment, spans: list[tuple[int, int]]) -> str:

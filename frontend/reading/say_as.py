@@ -1,7 +1,7 @@
 """SSML's say-as: text whose kind the author has named (W3C note "SSML 1.0 say-as attribute values")."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import accumulate
 
 from hwtts.frontend.reading import numbers
@@ -35,7 +35,7 @@ def say_as(
     """The words of `text`, with spans in it. None if the kind is unknown, or the text is not of that kind."""
     if len(text) > MAX_CHARACTERS:
         return None
-    cursor = Cursor(clean(text, 0, is_markdown=False))
+    cursor = Cursor(clean(text, 0))
     kind = interpret_as.lower().removeprefix("vxml:")
     if kind == "number" and format in ("ordinal", "digits", "telephone"):
         kind, format = format, ""
@@ -46,6 +46,17 @@ def say_as(
     elif kind in _READERS and (spoken := _READERS[kind](cursor.text, format or "", detail or "")):
         cursor.say(spoken, len(cursor.text))
     return cursor.words if cursor.words and not cursor.unspoken else None
+
+
+def unused_attributes(interpret_as: str, attributes: Mapping[str, str]) -> list[str]:
+    """Which of `format` and `detail` are given, but mean nothing to this kind."""
+    kind = interpret_as.lower().removeprefix("vxml:")
+    known = _FORMATS.get(_SPELLERS.get(kind) or _READERS.get(kind), {})
+    return [
+        name
+        for name in ("format", "detail")
+        if not re.fullmatch(known.get(name, ""), attributes.get(name, "")) and attributes.get(name)
+    ]
 
 
 def _read_rest(cursor: Cursor, end: int | None = None) -> None:
@@ -184,4 +195,13 @@ _READERS: dict[str, Callable[[str, str, str], str]] = {
     "date": _date,
     "time": lambda *arguments: _time(*arguments) or _duration(*arguments),
     "duration": _duration,
+}
+_MARKS_OF_NUMBERS = {"format": "[.,]|cardinal|ordinal|digits|telephone", "detail": r"\W"}
+_FORMATS: dict[object, dict[str, str]] = {
+    _characters: {"format": "glyphs|characters", "detail": "[0-9 ]+"},
+    _cardinal: _MARKS_OF_NUMBERS,
+    _ordinal: _MARKS_OF_NUMBERS,
+    _date: {"format": r"(?i)[dmy\W]+"},
+    _READERS["time"]: {"format": "hms(?:12|24)|h:?m"},
+    _duration: {"format": "h:?m|(?:h:?)?m:?s"},
 }

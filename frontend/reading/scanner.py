@@ -10,6 +10,7 @@ from hwtts.frontend.reading.cleaning import clean
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.plain import read_plain
 from hwtts.frontend.reading.segments import Segment
+from hwtts.frontend.reading.source_map import PLACEHOLDER
 from hwtts.frontend.reading.vocabulary import CURRENCY_SIGNS
 from hwtts.frontend.utterance import Word
 
@@ -17,9 +18,6 @@ if TYPE_CHECKING:
     from hwtts.frontend.pronunciation.lexicon import Lexicon
 
 Rule = Callable[[Cursor], bool]
-
-# Stands in the text for each character whose reading is already decided.
-PLACEHOLDER = "\ufffc"
 
 # For each kind of first character, the rules in order. A rule's module loads when its cue first matches.
 _WEB_CUE = r"[^ @.:/\\]*(?:[@.]\w|:[/\\\w]|[/\\]\S*[./\\]\w)"
@@ -111,8 +109,8 @@ def _cued_rules(kind: str) -> list[tuple[str, re.Pattern[str]]]:
 
 
 def scan(segment: Segment, lexicon: "Lexicon | None", fixed: Mapping[int, tuple[Word, ...]]) -> Cursor:
-    """`fixed` has the words of each run of placeholders, by the offset of its start."""
-    cursor = Cursor(clean(segment.text, segment.start, segment.is_markdown))
+    """`fixed` has the words of each placeholder, by its offset."""
+    cursor = Cursor(clean(segment.text, segment.start))
     text, words = cursor.text, cursor.words
     entries = None
     if lexicon:
@@ -122,8 +120,8 @@ def scan(segment: Segment, lexicon: "Lexicon | None", fixed: Mapping[int, tuple[
     while (position := cursor.position) < len(text):
         if text[position] == " ":
             cursor.position += 1
-        elif text[position] == PLACEHOLDER and fixed:
-            cursor.add(fixed.get(cursor.starts[position], ()), position + 1)
+        elif text[position] == PLACEHOLDER and cursor.starts[position] in fixed:
+            cursor.add(fixed[cursor.starts[position]], position + 1)
         elif read_plain(cursor, entries.next_start if entries else len(text)):
             continue
         elif entries:

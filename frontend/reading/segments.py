@@ -1,184 +1,104 @@
-"""Cuts written text into sentences, looking no further ahead than each cut needs."""
+"""Cuts the text of blocks into sentences, looking no further ahead than each cut needs."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
+from hwtts.frontend.documents.window import LINE_ENDS
 from hwtts.frontend.reading.full_stops import ends_sentence
-from hwtts.frontend.reading.line_breaks import flows_on
-from hwtts.frontend.reading.stream import Stream
+from hwtts.frontend.reading.line_breaks import LineBreaks
+from hwtts.frontend.reading.source_map import RunLog
+from hwtts.frontend.utterance import Block, Run
 
 # A longer stretch is cut at a comma or a space. This bounds memory, and the work that one token can cause.
 MAX_CHARACTERS = 1000
 _LOOKAHEAD = 80
 
-_BREAKS = "\n\r\v\f\x85\u2028\u2029"
-_LINE_END = re.compile(f"[{_BREAKS}]")
 _NOT_SPACE = re.compile(r"\S")
 _AFTER_WORD = re.compile(r"\w\W")
-_BLANK_OR_TEXT = re.compile(f"[\\S{_BREAKS}]")
-_AFTER_MARKER = re.compile(r"[^-*+#>=_~`:\d.) \t]")
-# Line ends, the spaces that follow something other than a letter, and where markup may start.
-_CANDIDATE = re.compile(r"[\s<(](?<![A-Za-z0-9,] )(?<![^\]]\()")
-_MARKER = (
-    r"(?P<quote>(?:>(?![\d$=])[ \t]*)*)"
-    r"(?:(?P<fence>```|~~~)|(?P<heading>#{1,6}[ \t]+)|(?P<number>\d{1,3})[.)][ \t]"
-    r"|(?P<bullet>(?:[-*+][ \t]+)+|[•◦▪‣●○■])|(?P<row>\||[-=_*:]{3,}(?:\s|\||$)))?"
-)
+_INDENT = re.compile(r"[^\S\r\n]*")
+# Line ends, and the spaces that follow something other than a letter.
+_CANDIDATE = re.compile(r"\s(?<![A-Za-z0-9,] )")
 
 
 class Segment(NamedTuple):
-    start: int
+    start: int  # In the source. Past any markup inside it, only its runs tell the places of its text.
     text: str
     follows: str
-    is_markdown: bool
+    runs: tuple[Run, ...]
 
 
 class Segmenter:
-    def __init__(self, text: str | Iterable[str], markdown: bool, report: Callable[[str], None]) -> None:
-        self._stream = Stream(text)
-        self._markdown = markdown
-        self._report = report
-        self._line_start = 0
-        self._line_kind = ""  # A group's name in _MARKER, or nothing for prose.
-        self._fence = ""
-        self._follows = "sentence"
+    def __init__(self, block: Block, runs: Iterable[Run], line_breaks: LineBreaks) -> None:
+        self._block, self._line_breaks = block, line_breaks
+        runs = iter(runs)
+        first = next(runs, Run("", block.start, ""))
+        self._log = RunLog(chain([first], runs))
+        self._text = self._log.text
+        self._line_start = block.start - first.start
+        self._line_shift = first.start
 
     def __iter__(self) -> Iterator[Segment]:
-        position, is_line_start = 0, True
+        text, position, follows = self._text, 0, self._block.follows
         while True:
-            start, breaks = self._skip_space(position)
-            if not self._stream.between(start, start + 1):
+            start, n_lines, line_start = text.skip_space(position)
+            if start == text.end:
                 return
-            if breaks > 1 or (breaks and self._line_kind == "heading"):
-                self._follows = "paragraph"
-            if breaks or is_line_start:
-                is_line_start = False
-                if (position := self._begin_line(start)) > start:
-                    continue
-            if (position := self._skip_hidden(start)) > start:
-                continue
+            if line_start is not None:
+                self._start_line(line_start)
+            if n_lines > 1:
+                follows = "paragraph"
             position, following = self._find_end(start)
-            is_markdown = self._markdown and not self._fence
-            yield Segment(start, self._stream.between(start, position), self._follows, is_markdown)
-            self._follows = following
-
-    def _skip_space(self, position: int) -> tuple[int, int]:
-        """Where the next character is, and how many lines end on the way."""
-        breaks, last = 0, ""
-        while True:
-            self._stream.forget_before(position)
-            found = self._stream.find(_NOT_SPACE, position, MAX_CHARACTERS)
-            gap = self._stream.between(position, position + MAX_CHARACTERS if found is None else found)
-            if gap != " ":
-                breaks += _count_breaks(last + gap) - _count_breaks(last)
-                if (line_end := max(map(gap.rfind, _BREAKS))) >= 0:
-                    self._line_start = position + line_end + 1
-            position, last = position + len(gap), gap[-1:]
-            if found is not None or not gap:
-                return position, breaks
-
-    def _marker(self, start: int) -> tuple[str, re.Match[str] | None]:
-        """The kind of line that starts here, and its marker."""
-        head = self._stream.through(_AFTER_MARKER, start, _LOOKAHEAD)
-        if head[:1].isalpha() or not (marker := re.match(_MARKER, head)):
-            return "", None
-        kind = marker.lastgroup or ""
-        if kind == "fence" and "`" in self._stream.through(_LINE_END, start, _LOOKAHEAD).lstrip("> `"):
-            kind = ""
-        if not self._markdown and kind not in ("bullet", "number"):
-            return "", None
-        return ("" if kind == "quote" else kind), marker
-
-    def _begin_line(self, start: int) -> int:
-        """Note the kind of the line, and return where its text starts."""
-        self._line_kind, marker = self._marker(start)
-        if marker is None:
-            return start
-        if self._line_kind == "fence" and self._fence in ("", marker["fence"]):
-            self._fence = "" if self._fence else marker["fence"]
-            self._follows = "paragraph"
-            line = self._stream.through(_LINE_END, start, _LOOKAHEAD)
-            # The name of the code's language is markup, but anything after it is read.
-            return start + len(re.findall(r"^[> \t]*[`~]+[\w+#-]*", line)[0])
-        if self._line_kind == "heading":
-            self._follows = "paragraph"
-        return start + marker.end(self._line_kind if self._line_kind in ("heading", "bullet") else "quote")
-
-    def _skip_hidden(self, start: int) -> int:
-        """Pass over a comment, a script or embedded data, however long it is."""
-        if not self._markdown or self._fence or self._stream.between(start, start + 1) not in ("<", "]"):
-            return start
-        from hwtts.frontend.reading.markdown import skip_hidden
-
-        return skip_hidden(self._stream, start, self._report)
+            runs = self._log.between(start, position)
+            yield Segment(runs[0].start, text.between(start, position), follows, runs)
+            if text.at(position) in ("\r", "\n"):
+                self._line_breaks.note_end()
+            follows = following
 
     def _find_end(self, start: int) -> tuple[int, str]:
         """The end of the segment that starts here, and what separates the next one from it."""
-        stream, position, markup_end = self._stream, start, start
+        window, position = self._text, start
         stop = start + MAX_CHARACTERS
-        while position < stop and (found := stream.find(_CANDIDATE, position, stop - position)) is not None:
-            text = stream.between(start, found + 1)
+        while position < stop and (found := window.find(_CANDIDATE, position, stop - position)) is not None:
+            text = window.between(start, found + 1)
             text, character, position = text[:-1], text[-1], found + 1
-            if character in "<(":
-                if self._markdown and not self._fence and text.count("`") % 2 == 0:
-                    from hwtts.frontend.reading.markdown import measure_markup
-
-                    length, separates = measure_markup(stream, found, text)
-                    if separates and text:
-                        return found - (character == "("), separates
-                    if length:
-                        position = markup_end = found + length
-                continue
             if not text[-1].isspace() and ends_sentence(text, partial(self._word_at, found)):
                 return found, "sentence"
-            if character in _BREAKS and (position := self._next_line(text, found)) < 0:
+            if character in LINE_ENDS and (position := self._next_line(text, found)) < 0:
                 return found, "sentence"
-        text = stream.between(start, stop)
+        text = window.between(start, stop)
         if len(text) < MAX_CHARACTERS:
             return start + len(text), "sentence"
-        return max(start + _forced_cut(text), markup_end), "phrase"
+        return start + _forced_cut(text), "phrase"
 
     def _word_at(self, position: int) -> str:
         """The next word, with the character that ends it."""
-        start = self._stream.find(_NOT_SPACE, position, _LOOKAHEAD)
+        start = self._text.find(_NOT_SPACE, position, _LOOKAHEAD)
         if start is None:
             return ""
-        end = self._stream.find(_AFTER_WORD, start, _LOOKAHEAD)
-        return self._stream.between(start, start + _LOOKAHEAD if end is None else end + 2)
+        end = self._text.find(_AFTER_WORD, start, _LOOKAHEAD)
+        return self._text.between(start, start + _LOOKAHEAD if end is None else end + 2)
 
     def _next_line(self, text: str, line_end: int) -> int:
         """Where the sentence goes on after this line, or -1 if it does not."""
-        if self._fence or self._line_kind in ("heading", "row", "fence"):
+        window, kind = self._text, self._block.kind
+        if kind == "code":
             return -1
-        after = line_end + 1
-        if self._stream.between(line_end, after) == "\r" and self._stream.between(after, after + 1) == "\n":
-            after += 1
-        gap = self._stream.through(_BLANK_OR_TEXT, after, _LOOKAHEAD)
-        if not gap or gap[-1].isspace():
+        after = line_end + 1 + (window.at(line_end) == "\r" and window.at(line_end + 1) == "\n")
+        start = after + len(window.scan(_INDENT, after, _LOOKAHEAD))
+        if not window.at(start).strip():
             return -1
-        start, width = after + len(gap) - 1, line_end - self._line_start
-        kind, marker = self._marker(start)
-        is_item = self._line_kind in ("bullet", "number")
-        # A number at the start of a line of wrapped prose may only be the end of a sentence.
-        is_in_prose = kind == "number" and marker and marker["number"] != "1" and not is_item and width >= 50
-        if kind and not is_in_prose:
+        is_indented_item = kind == "item" and start > after
+        width, n_hidden = line_end - self._line_start, self._log.shift(line_end) - self._line_shift
+        if not (is_indented_item or self._line_breaks.flows_on(text, width, n_hidden, self._word_at(start))):
             return -1
-        text_start = marker.end("quote") if marker else 0
-        if marker and marker["quote"] and marker.string[text_start:].strip() == "":
-            return -1
-        word = self._word_at(start + text_start)
-        if word.startswith("[") and "]:" in self._stream.through(_LINE_END, start, _LOOKAHEAD):
-            return -1
-        if not (is_item and start > after) and not flows_on(text, width, word):
-            return -1
-        self._line_start = after
+        self._start_line(after)
         return start
 
-
-def _count_breaks(gap: str) -> int:
-    return len(_LINE_END.findall(gap)) - gap.count("\r\n") + gap.count("\u2029")
+    def _start_line(self, start: int) -> None:
+        self._line_start, self._line_shift = start, self._log.shift(start - 1)
 
 
 def _forced_cut(text: str) -> int:

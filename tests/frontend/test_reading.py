@@ -12,7 +12,6 @@ from hwtts.frontend.reading import numbers
 from hwtts.frontend.reading.reader import read_sentences
 from hwtts.frontend.reading.rules import romans
 from hwtts.frontend.reading.say_as import say_as
-from hwtts.frontend.utterance import Word
 
 TABLES = sorted(Path(__file__).with_name("readings").glob("*.tsv"))
 MANUAL = Path(__file__).parents[2] / "docs" / "text.md"
@@ -103,21 +102,12 @@ def test_a_terminal_s_colour_codes_are_not_spoken():
     assert shown(words_of("\x1b[1;32mDr. Ito\x1b[0m left")) == "doctor ito left"
 
 
-def test_a_comment_that_is_never_closed_is_reported():
-    messages = []
-    assert shown(words_of("Shown. <!-- " + "hidden " * 900, messages.append)) == "shown"
-    assert "never closed" in messages[0]
+def test_a_comment_that_is_never_closed_is_text():
+    assert shown(words_of("<!-- " + "shown " * 900)).count("shown") == 900
 
 
 def test_embedded_data_of_any_length_is_skipped():
     assert shown(words_of(f"![A map](data:image/png;base64,{'iVBOR0' * 9000}) of it")) == "a map of it"
-
-
-def test_fixed_words_are_used_as_given_and_end_no_sentence():
-    given_word = Word("that", 4, 12)
-    (sentence,) = read_sentences("Say 1. Stop. now", report=print, fixed=[(4, 12, (given_word,))])
-    assert sentence.words[1] == given_word
-    assert shown(sentence.words) == "say that now"
 
 
 def test_an_accent_tells_a_loanword_from_a_verb():

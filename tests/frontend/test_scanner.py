@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hwtts.frontend.pronunciation.lexicon import Lexicon
-from hwtts.frontend.reading.reader import read_transcript
+from hwtts.frontend.reading.reader import read_sentences
 from hwtts.frontend.utterance import Word
 
 PUNCTUATION = set(""" .,;:?!()[]{}"'`-–—/|_·•‘’“”′″−⁄\xa0\u202f""")
@@ -23,11 +23,10 @@ WRITTEN = [
 
 
 def read(text, lexicon=None):
-    """The words, and all that was reported. A transcript has no markup, so all of it reaches the rules."""
+    """The words, and all that was reported. With no markup, all of it reaches the rules."""
     messages = []
-    # One that is all in capitals would be put in lower case.
-    *sentences, _ = read_transcript(f"{text}\n\nend", report=messages.append, lexicon=lexicon)
-    return [word for sentence in sentences for word in sentence], " ".join(messages)
+    sentences = read_sentences(text, report=messages.append, markdown=False, lexicon=lexicon)
+    return [word for sentence in sentences for word in sentence.words], " ".join(messages)
 
 
 def said(text, lexicon=None):

@@ -50,7 +50,11 @@ def outline(document):
         ),
         ("<speak>Tent\n\nStove</speak>", "tent stove"),
         ("<speak><s>one</s><s>two</s>three</speak>", "one | two | three"),
-        ('<speak><voice name="x">Kept <amazon:effect>too</amazon:effect></voice></speak>', "kept too"),
+        ('<speak version="1.1" xml:lang="en-GB"><s xml:id="a"><w>Kept</w></s></speak>', "kept"),
+        (
+            '<speak>Say <sub alias="that">1. Stop.</sub> now. <sub alias="go">A</sub>. On</speak>',
+            "say that now | go | on",
+        ),
         ("<speak>cup<emphasis>board</emphasis></speak>", "cup board"),
         ("<speak><emphasis>Ann</emphasis>'s $<emphasis>5</emphasis></speak>", "ann's five dollars"),
         ("<speak>3 &lt; 5 <![CDATA[& so]]></speak>", "three is less than five and so"),
@@ -138,6 +142,19 @@ def test_emphasis():
         ('<prosody rate="0%">hello</prosody>', "out of range"),
         ('<prosody pitch="200Hz">hello</prosody>', "170 Hz"),
         ('<say-as interpret-as="riddle">hello</say-as>', "riddle"),
+        ('<say-as interpret-as="name" format="last">hello</say-as>', "format='last' has no effect"),
+        ('<voice name="Ann">hello</voice>', "<voice> has no effect"),
+        ('<lang xml:lang="fr-FR">hello</lang>', "<lang> has no effect"),
+        ('<s xml:lang="de">hello</s>', "xml:lang='de' has no effect"),
+        ('<w role="amazon:VB">hello</w>', "role on <w>"),
+        ('<lookup ref="names">hello</lookup>', "<lookup> has no effect"),
+        ('<meta name="a" content="b"/>hello', "<meta> describes"),
+        ("<amazon:effect>hello</amazon:effect>", "<amazon:effect> is not known"),
+        ("<emphasise>hello</emphasise>", "Did you mean <emphasis>?"),
+        ('<break tme="2s"/>hello', "Did you mean time?"),
+        ("<prosody>hello</prosody>", "without rate, pitch or volume"),
+        ('<sub alias="hello">a <emphasis>b</emphasis></sub>', "prosody of its start"),
+        ('<phoneme alphabet="klingon" ph="tlh">hello</phoneme>', "'klingon' is unknown"),
     ],
 )
 def test_what_has_no_full_effect_is_reported_once(element, message):
@@ -168,7 +185,7 @@ def test_what_has_no_full_effect_is_reported_once(element, message):
         ("<speak><sub>x</sub></speak>", "column 8: <sub> needs the attribute alias"),
         ("<speak><mark/></speak>", "needs the attribute name"),
         ('<speak><phoneme ph="K QQ1">x</phoneme></speak>', "'QQ1' is not an ARPAbet symbol"),
-        ('<speak><phoneme alphabet="x-sampa" ph="a">x</phoneme></speak>', "alphabet='x-sampa'"),
+        pytest.param(f'<phoneme ph="{"ka" * 40_000}">x</phoneme>', "over 2,000 characters", id="a huge ph"),
         ('<speak><sub alias="a"><s>x</s></sub></speak>', "can hold only text"),
         ("<speak>" + "<a>" * 5000, "over 200 deep"),
     ],
@@ -176,6 +193,26 @@ def test_what_has_no_full_effect_is_reported_once(element, message):
 def test_wrong_input_is_refused_with_its_position(document, message):
     with pytest.raises(HwttsError, match=message):
         read(document)
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        f'<phoneme ph="{"ka" * 1000}">x</phoneme>',
+        f'<sub alias="{"bcdw" * 700}">x</sub>',
+        f'<phoneme ph="{"ka" * 100}">x</phoneme> ' * 40,
+        "bcdw" * 700,
+    ],
+    ids=["ph", "alias", "many", "word"],
+)
+def test_no_sentence_is_too_long_to_render(element):
+    sentences = read(f'<mark name="m"/>{element}<break/>end')
+    lengths = [sum(len(word.phones) for word in sentence.words) for sentence in sentences]
+    assert max(lengths) <= 600
+    assert sum(lengths) >= 2000
+    spoken = [word for sentence in sentences for word in sentence.words]
+    assert sum(len(word.marks) for word in spoken) == 1
+    assert sum(one.break_s or 0 for one in [*spoken, *sentences]) == 0.4
 
 
 LEAVES = st.sampled_from(["cat", " ", ". ", "12", "é", "'s", "&amp;", "\r\n", "<break/>", '<mark name="m"/>'])

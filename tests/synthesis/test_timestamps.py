@@ -10,8 +10,9 @@ import pytest
 
 from hwtts import Voice
 from hwtts.output.subtitles import sentence_cues
+from hwtts.output.timestamp_files import timestamp_output
+from hwtts.output.timestamps import Caption, TimedSentence
 from hwtts.synthesis.placement import timed_sentence
-from hwtts.synthesis.speech import Placement
 
 STORY = (
     '"Wait," said Dr. Lund (the vet), "it costs $9.50 - or 20% less on Fridays." '
@@ -113,23 +114,79 @@ def test_an_endless_number_is_shown_once(voice):
     assert text.count("7") + text.count("seven") == 200
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Set a_b to `x[0] * 2`, not <i>three</i> 🎉!", "Set a_b to x[0] * 2, not three 🎉!"),
+        ("| Cod | **2 kg** |\n|---|---|", "Cod | 2 kg"),
+        ("“Un**believ**able,” said Zo&euml;—“truly.”", "“Unbelievable,” said Zoë—“truly.”"),
+        ("It is well-\nknown.", "It is well-known."),
+        ('It was ("on and on"), ' * 14 + "all day.", 'It was ("on and on"), ' * 14 + "all day."),
+    ],
+)
+def test_captions_are_the_text_of_the_page(voice, text, expected):
+    places = voice.speak(text, rate=4).placements
+    assert "".join(one.text for place in places for one in timed_sentence(place).captions).strip() == expected
+
+
+LOOKALIKES = [
+    "If x < b and b > 3",
+    "<i>a</i>",
+    "a < /i > b",
+    "< font >",
+    "a <br> b",
+    "{\\an8}{y:i}a",
+    "&amp; &#65;",
+]
+LOOKALIKES += ["C:\\new\\home\\N", "42", "00:00:01,000 --> 00:00:02,000", "NOTE a", "7"]
+
+
+def written_cues(path):
+    with timestamp_output(path) as write:
+        for second, text in enumerate(LOOKALIKES):
+            write(TimedSentence([], [], [Caption(text, second, second + 0.2)], second + 1))
+
+
 @pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
-def test_text_that_looks_like_subtitle_markup_stays_text(voice, tmp_path, name):
-    written = "<i>a</i>{\\an8}-->&amp;\n\nb"
-    speech = voice.speak("Hello.")
-    (place,) = speech.placements
-    word = place.passage.sentence.words[0]._replace(start=0, end=len(written))
-    passage = place.passage._replace(sentence=place.passage.sentence._replace(words=(word,)), source=written)
-    speech.placements = (Placement(passage, *place[1:]),)
-    text = shown(speech, tmp_path / name)
-    assert "-->" not in text
-    assert not re.search("</?i>", text)
-    assert (html.unescape(text) if name == "a.vtt" else text.replace("\u2060", "")) == " ".join(
-        written.split()
-    )
-    if name == "a.srt" and shutil.which("ffmpeg"):
-        command = ["ffmpeg", "-v", "error", "-i", tmp_path / name, "-f", "ass", "-"]
-        styled = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-        assert "Dialogue" in styled
-        assert "{\\i1}" not in styled
-        assert "{\\an8}" not in styled
+def test_text_that_looks_like_subtitle_markup_stays_text(tmp_path, name):
+    written_cues(tmp_path / name)
+    lines = [line for *_, lines in read_cues(tmp_path / name) for line in lines]
+    assert not re.search("-->|<[ /a-z]", "".join(lines))
+    assert [html.unescape(line).replace("\u2060", "") for line in lines] == LOOKALIKES
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
+def test_ffmpeg_reads_every_cue_whole(tmp_path, name):
+    written_cues(tmp_path / name)
+    command = ["ffmpeg", "-v", "error", "-i", tmp_path / name, "-c:s", "text", tmp_path / "out.srt"]
+    subprocess.run(command, check=True)
+    read = [" ".join(lines).replace("\u2060", "") for *_, lines in read_cues(tmp_path / "out.srt")]
+    # It escapes WebVTT's braces for its own use.
+    assert [text for text in read if name == "a.srt" or "{" not in text] == [
+        text for text in LOOKALIKES if name == "a.srt" or "{" not in text
+    ]
+
+
+@pytest.mark.parametrize("milliseconds", [0, 40, 150, 700])
+@pytest.mark.parametrize(
+    ("document", "rate"),
+    [
+        ("Bob {} Dad", 1),
+        ("Bob. {} Dad.", 1),
+        ("<p>Bob.</p>{}<p>Dad.</p>", 0.5),
+        ('Bob <mark name="m"/>{} Dad', 2),
+        ('<prosody rate="50%">Bob. {} Dad.</prosody>', 1),
+    ],
+)
+def test_a_break_gives_its_silence(voice, document, rate, milliseconds):
+    speech = voice.speak(document.format(f'<break time="{milliseconds}ms"/>'), ssml=True, rate=rate)
+    first, second = speech.words
+    assert second.start - first.end == pytest.approx(milliseconds / 1000, abs=0.002)
+    assert second.end < speech.duration
+
+
+def test_breaks_at_the_two_ends_give_their_silence(voice):
+    speech = voice.speak('<break time="20ms"/>Bob.<break time="90ms"/>', ssml=True)
+    (word,) = speech.words
+    assert (word.start, speech.duration - word.end) == pytest.approx((0.02, 0.09), abs=0.002)

@@ -14,6 +14,16 @@ def test_one_line_out_for_each_line_in(hwtts, tmp_path):
     assert result.stderr == 'line 4: cannot speak "東京", so it is left out\n'
 
 
+def test_the_words_are_those_that_synth_says(hwtts, tmp_path):
+    page = "<style>\np { color: red }\n</style>\n"
+    page += "The house cost $5\r\nmillion in *all.\nIt* sold.\n\n```\n# go\n```"
+    shown = hwtts("text", input=page).stdout
+    assert shown == "\n\n\nthe house cost five million dollars\nin all\nit sold\n\n\ngo\n\n"
+    hwtts("synth", "-o", "none", "--timestamps", tmp_path / "a.json", input=page)
+    spoken = [word["spoken"] for word in json.loads((tmp_path / "a.json").read_text())]
+    assert " ".join(spoken).split() == shown.split()
+
+
 @pytest.mark.parametrize("arguments", [["2 cats"], ["-t", "2 cats"], ["-f", "-"], []])
 def test_every_way_of_giving_text(hwtts, arguments):
     assert hwtts("text", *arguments, input="2 cats\n").stdout == "two cats\n"
@@ -44,6 +54,8 @@ def test_a_line_is_answered_before_the_pipe_closes(hwtts_path):
     ) as process:
         process.stdin.write(b"1 hen\n")
         assert process.stdout.readline() == b"one hen\n"
+        process.stdin.write(b"It laid 2.\n")
+        assert process.stdout.readline() == b"it laid two\n"
 
 
 def test_a_file_s_name_is_not_taken_for_text(hwtts, refusal, tmp_path):

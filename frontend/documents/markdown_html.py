@@ -1,0 +1,165 @@
+"""The HTML in Markdown. Prose may mention a tag, so one that nothing closes is text."""
+
+import re
+from collections import Counter
+
+from hwtts.frontend.documents.window import LINE_ENDS, TextWindow
+from hwtts.frontend.utterance import BlockKind, Run
+
+MAX_HIDDEN = 10_000_000  # Characters of a script, a comment, a tag or a link's target, which may embed data.
+_MAX_ELEMENT = 2000  # Characters from a tag inside a line to the one that closes it.
+
+_PARAGRAPH: tuple[BlockKind, int] = ("paragraph", 0)
+_KINDS: dict[str, tuple[BlockKind, int]] = {
+    **{f"h{level}": ("heading", level) for level in range(1, 7)},
+    **dict.fromkeys(("ul", "ol", "dl", "table"), _PARAGRAPH),
+    **dict.fromkeys(("li", "dt", "dd"), ("item", 0)),
+    "tr": ("row", 0),
+    "blockquote": ("quotation", 0),
+    "pre": ("code", 0),
+}
+_LINES = {"br", "li", "dt", "dd", "tr", "div", "thead", "tbody", "tfoot", "option", "summary", "caption"}
+_BLOCKS = {*_KINDS, *_LINES, "p", "hr", "details", "section", "article", "header", "footer", "nav", "main"}
+_BLOCKS |= {"aside", "figure", "figcaption", "center", "html", "head", "body", "title", "form", "address"}
+_CELLS = {"td", "th"}
+_HIDDEN = {"script", "style"}
+_INLINE = """a abbr b big cite code del dfn em font i img ins kbd mark q s samp small span strike strong sub
+    sup time tt u var wbr picture source video audio iframe input label button meta link svg path select
+    textarea noscript"""
+_NAMES = {*_INLINE.split(), *_BLOCKS, *_CELLS, *_HIDDEN}
+
+_NAME = re.compile(r"</?(?:[A-Za-z][\w-]*|!-?-?|\?)?")
+_ATTRIBUTE = r"""\s+[\w:@.-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+))?"""
+_TAG = re.compile(rf"</?[\w-]+(?:{_ATTRIBUTE})*+\s*/?>")
+_TAG_BEGUN = re.compile(r"""</?(?:[\w\s:@/-]|\.(?!\W)|=\s*(?:"[^"]*"?|'[^']*'?|[^\s"'<>]*))*+>?""")
+_DECLARATION_BEGUN = re.compile(r"<[!?](?:[A-Za-z][^<>]*>?)?")
+_DECLARATION = re.compile(r"(?is)<!doctype\s.*>|<\?xml\s.*\?>")
+_AUTOLINK_BEGUN = re.compile(r"<[^\s<>]*>?")
+_AUTOLINK = re.compile(r"<((?:https?|ftp|mailto):\S+|[\w.+-]+@[\w-]+\.[\w.-]+)>")
+_FOLLOWING = re.compile(r" ?[a-z]*")
+_NAMING = {" tag", " tags", " element", " elements"}
+# With these too, prose goes on after what it mentions.
+_GOING_ON = {" and", " or", " is", " starts", " opens", " begins", " marks", " block", " blocks", " means"}
+_EXPONENT = re.compile(r"-?\d*<?")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_BEHIND = 60
+
+
+class Tags:
+    def __init__(self, source: TextWindow) -> None:
+        self._source = source
+        self.block = _PARAGRAPH  # The kind and the level that the tags so far give to text.
+        self._ends_paragraph = False
+        self._open: Counter[str] = Counter()
+        self._last_end = 0  # Of any markup.
+        self._absent_before: dict[str, int] = {}
+
+    def ends_paragraph(self) -> bool:
+        """Whether a tag since the last call did."""
+        ends, self._ends_paragraph = self._ends_paragraph, False
+        return ends
+
+    def read(self, start: int) -> tuple[list[Run], bool]:
+        """The runs of what starts with the "<" here, and whether they end the block."""
+        opening = self._source.scan(_NAME, start, 40).lower()
+        name = opening.strip("</")
+        if opening == "<!--":
+            runs = self._hidden(start, start + 4, "-->")
+        elif opening.startswith(("<!", "<?")):
+            written = self._source.scan(_DECLARATION_BEGUN, start, _MAX_ELEMENT)
+            runs = [Run("", start, written)] if _DECLARATION.fullmatch(written) else []
+        elif name and (runs := self._autolink(start)):
+            return runs, False
+        else:
+            runs = self._tag(start, name) if name in _NAMES or (name and self._open["html"]) else []
+        if not runs:
+            return [Run("<", start, "<")], False
+        self._last_end = runs[-1].end
+        return runs, name in _BLOCKS or name in _HIDDEN
+
+    def _autolink(self, start: int) -> list[Run]:
+        found = _AUTOLINK.fullmatch(self._source.scan(_AUTOLINK_BEGUN, start, _MAX_ELEMENT))
+        if not found:
+            return []
+        return [Run("", start, "<"), Run(found[1], start + 1, found[1]), Run("", start + found.end(1), ">")]
+
+    def _tag(self, start: int, name: str) -> list[Run]:
+        tag = self._source.scan(_TAG_BEGUN, start, MAX_HIDDEN)
+        if not _TAG.fullmatch(tag):
+            return []
+        is_closing = tag.startswith("</")
+        if name in _HIDDEN:
+            return [] if is_closing else self._hidden(start, start + len(tag), f"</{name}>")
+        if not (self._closes(start, name) if is_closing else self._opens(start, tag, name)):
+            return []
+        if name in _NAMES:
+            self._open[name] = max(self._open[name] + (-1 if is_closing else not tag.endswith("/>")), 0)
+        if name in _KINDS:
+            self.block = _PARAGRAPH if is_closing else _KINDS[name]
+        self._ends_paragraph |= name in _BLOCKS and name not in _LINES
+        return self._shown(start, tag, name)
+
+    def _shown(self, start: int, tag: str, name: str) -> list[Run]:
+        end = start + len(tag)
+        if name == "img" and (alt := re.search(r"""\salt=(["'])(.+?)(?<!=\1)\1""", tag)):
+            from html import unescape
+
+            first, last = alt.span(2)
+            text = Run(unescape(alt[2]), start + first, alt[2])
+            return [Run(" ", start, tag[:first]), text, Run(" ", start + last, tag[last:])]
+        if tag == "<sup>" and (digits := self._source.scan(_EXPONENT, end, 8)).endswith("<") and digits[1:]:
+            is_footnote = start > 0 and self._source.at(start - 1) in '.,;:!?"”'
+            raised = "" if is_footnote else digits[:-1].translate(_SUPERSCRIPTS)
+            return [Run("", start, tag), Run(raised, end, digits[:-1])]
+        is_next_cell = name in _CELLS and tag[1] != "/"
+        return [Run(" | " if is_next_cell else "", start, tag)]
+
+    def _closes(self, start: int, name: str) -> bool:
+        return bool(self._open[name] or self._open["html"]) or (name in _BLOCKS and self._is_first(start))
+
+    def _opens(self, start: int, tag: str, name: str) -> bool:
+        end = start + len(tag)
+        following = self._following(end)
+        if following in _NAMING:
+            return False
+        if self._open["html"] or name in ("br", "hr", "wbr") or re.search(r"""=\s*["']|/>""", tag):
+            return True
+        is_word = (following.startswith(" ") and len(following) > 1) or self._is_punctuation(end)
+        if (name in _BLOCKS or name in _CELLS) and not is_word and self._is_first(start):
+            return True
+        if name in ("li", "td", "th") and (self._open["ul"] or self._open["ol"] or self._open["table"]):
+            return True
+        # Where it stands as a word would, only a closing tag on its own line makes it markup.
+        pattern = rf"(?i)</?{name}[\s>]" + rf"|[{LINE_ENDS}]" * is_word
+        found = self._source.find(re.compile(pattern), end, _MAX_ELEMENT)
+        return found is not None and (found == end or self._source.between(found, found + 2) == "</")
+
+    def _hidden(self, start: int, end: int, closing: str) -> list[Run]:
+        """A comment, a script or a style. One that starts inside a line of prose ends in its paragraph."""
+        source = self._source
+        is_in_page = self._open["html"]
+        if not is_in_page and (
+            self._following(end) in _NAMING | _GOING_ON or self._is_punctuation(end, ",\"'”’")
+        ):
+            return []
+        pattern = f"(?i){closing}" + r"|\n[ \t\r]{0,8}\n" * (not is_in_page and not self._is_first(start))
+        position = max(end, self._absent_before.get(pattern, 0))
+        found = source.find(re.compile(pattern), position, end + MAX_HIDDEN - position)
+        if found is None or source.at(found) == "\n":
+            # Or many that are never closed would each search the same text.
+            self._absent_before[pattern] = found or min(source.end, end + MAX_HIDDEN) - 16
+            return []
+        return [Run("", start, source.between(start, found + len(closing)))]
+
+    def _following(self, end: int) -> str:
+        return self._source.scan(_FOLLOWING, end, 12)
+
+    def _is_punctuation(self, position: int, marks: str = ".,;:?!)\"'”’") -> bool:
+        """Whether a mark stands here, and ends a word."""
+        mark = self._source.at(position)
+        return bool(mark) and mark in marks and not self._source.at(position + 1).isalnum()
+
+    def _is_first(self, start: int) -> bool:
+        """Whether no text stands between it and the start of its line, or the tag before."""
+        before = self._source.between(max(start - _BEHIND, self._last_end), start)
+        return before.rstrip(" \t")[-1:] in LINE_ENDS

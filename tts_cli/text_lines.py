@@ -1,0 +1,68 @@
+"""Deals the words of a text back to its lines."""
+
+import re
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from hwtts.frontend.documents.window import FLUSH
+from hwtts.frontend.utterance import Sentence, Word
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass
+class _Line:
+    start: int
+    end: int  # Before its line end. That of the last line moves as text arrives.
+    words: list[Word] = field(default_factory=list)
+
+
+class Lines:
+    """Each word goes to the line where it starts. A line is shown as soon as no more can come to it."""
+
+    def __init__(self, show: Callable[[list[Word]], None]) -> None:
+        self._show = show
+        self._lines = deque([_Line(0, 0)])
+        self._n_shown = 0
+
+    def follow(self, text: str | Iterable[str]) -> Iterator[str]:
+        """Pass the pieces of the text on to their reader."""
+        offset, last = 0, ""
+        for piece in [text or "\n"] if isinstance(text, str) else text:
+            for found in _LINE_END.finditer(piece):
+                start = offset + found.end()
+                if last == "\r" and found.span() == (0, 1) and found[0] == "\n":
+                    self._lines.pop()
+                else:
+                    self._lines[-1].end = offset + found.start()
+                self._lines.append(_Line(start, start))
+            offset, last = offset + len(piece), piece[-1:] or last
+            self._lines[-1].end = offset
+            yield piece
+            if piece is FLUSH:
+                self._show_through(offset)
+
+    def add(self, sentence: Sentence) -> None:
+        for word in sentence.words:
+            self._show_through(word.start - 1)
+            line = self._lines[0]
+            end = min(word.end, line.end)
+            line.words.append(word._replace(start=word.start - line.start, end=end - line.start))
+        if sentence.words and sentence.words[-1].end <= sentence.end:
+            self._show_through(sentence.end)
+
+    def finish(self) -> None:
+        last = self._lines[-1]
+        self._show_through(last.end)
+        if last.end > last.start:
+            self._show(last.words)
+
+    def number_at(self, offset: int) -> int:
+        return self._n_shown + bisect_right(self._lines, offset, key=lambda line: line.start)
+
+    def _show_through(self, offset: int) -> None:
+        while len(self._lines) > 1 and self._lines[0].end <= offset:
+            self._show(self._lines.popleft().words)
+            self._n_shown += 1
