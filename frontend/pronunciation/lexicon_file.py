@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from anyascii import anyascii
@@ -101,21 +102,27 @@ def _rows(path: Path, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     if not (header := find_header(lines, _COLUMNS, {})):
         yield from _typed_rows(path, _filled(lines))
         return
-    above = _filled(lines[: header.line - 1])
-    entries = [(number, line) for number, line in above if _is_entry(line, lines[header.line - 1], header)]
-    if entries and len(header.cells) == 2 and header.cells[1].casefold() in _EVERYDAY_WORDS:
-        titles = {number for number, _ in above if number < entries[0][0]}
+    header_line = lines[header.line - 1]
+    above = {at: _entry_above(line, header_line, header) for at, line in _filled(lines[: header.line - 1])}
+    titles = [number for number, cells in above.items() if not cells]
+    if any(above.values()) and len(header.cells) == 2 and header.cells[1].casefold() in _EVERYDAY_WORDS:
+        titles = list(takewhile(lambda number: not above[number], above))
         yield from _typed_rows(path, [each for each in _filled(lines) if each[0] not in titles])
     else:
-        titles = {number for number, _ in above} - {number for number, _ in entries}
-        yield from _typed_rows(path, entries)
+        yield from ((number, cells) for number, cells in above.items() if cells)
         for number, cells in split_rows(lines, header.separator, header.line):
-            named = [cell_at(cells, header.positions[name]) for name in _COLUMNS]
             is_header = [cells[0].lstrip("\ufeff"), *cells[1:]] == header.cells
             if not is_header and (len(cells) > 1 or not _COMMENT.match(cells[0])):
-                yield number, cells if len(cells) > len(header.cells) else named
-    for number in sorted(titles):
-        say(f"{path}:{number}: this line is taken for a title. Put # before it, or = inside it.")
+                yield number, _named(cells, header)
+    for number in titles:
+        say(f"{path}:{number}: this line is taken for a title. If it is an entry, write it {_EXAMPLE}")
+
+
+def _named(cells: list[str], header: Header) -> list[str]:
+    """A row with too many cells keeps them all, and is refused for that."""
+    if len(cells) > len(header.cells):
+        return cells
+    return [cell_at(cells, header.positions[name]) for name in _COLUMNS]
 
 
 def _filled(lines: list[str]) -> list[tuple[int, str]]:
@@ -127,16 +134,23 @@ def _filled(lines: list[str]) -> list[tuple[int, str]]:
     return [(number, line) for number, line in bare if line and not _COMMENT.match(line)]
 
 
-def _is_entry(line: str, header_line: str, header: Header) -> bool:
+def _entry_above(line: str, header_line: str, header: Header) -> list[str] | None:
     """Above a header, "Fantasy novel" and "Names, places" are titles, though either would do as an entry."""
+    mark = header.separator
+    is_like_header = (mark in line and f"{mark} " in header_line) or bool(re.search(rf"[{mark}]\S", line))
     try:
-        written, spoken = _cells(line)
+        written, spoken = _named(split_line(line, mark), header) if is_like_header else _cells(line)
+        if _is_phonetic(written):  # It comes from a file with the columns the other way round.
+            written, spoken = spoken, written
         _spoken_words(written, spoken.strip('"“”'))
     except ValueError:
-        return False
-    mark = header.separator
-    is_like_header = mark in line and (f"{mark} " in line) == (f"{mark} " in header_line)
-    return is_like_header or _is_arpabet(spoken) or bool(re.search(r"[\t=|→]|->|  |/$|[a-z]-[A-Z]{2}", line))
+        return None
+    is_marked = _is_phonetic(spoken) or re.search(r"[\t=|→]|->|  ", line)
+    return [written, spoken] if written and (is_like_header or is_marked) else None
+
+
+def _is_phonetic(cell: str) -> bool:
+    return (" " in cell and _is_arpabet(cell)) or bool(re.search(r"^/.+/$|[a-z]-[A-Z]{2}", cell))
 
 
 def _typed_rows(path: Path, filled: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:

@@ -58,8 +58,8 @@ def split_batch(path: Path, lines: Sequence[str], layout: Layout) -> Iterator[ta
         return _table_rows(lines, header)
     if chosen:
         raise HwttsError(
-            f"{path}: no header has the column {' and '.join(map(repr, chosen.values()))}, and a text "
-            f"column. The first row is {filled[0][1][:80]!r}. Give names from it, or numbers from 1."
+            f"{path}: no header has {' and '.join(repr(names[0]) for names in required.values())}. "
+            f"The first row is {filled[0][1][:80]!r}. Give names from it, or numbers from 1."
         )
     return _headless_rows(path, lines, [each for each in filled if each[1].strip("| ")], is_table)
 
@@ -88,9 +88,7 @@ def _is_header(header: tables.Header, filled: Lines, is_table: bool) -> bool:
 
 def _numbered_columns(path: Path, filled: Lines, chosen: dict[str, str]) -> tables.Header:
     """The table is as wide as its narrowest full row, so that a stray separator shows as a cell too many."""
-    if "text" not in chosen or not all(
-        each.isdecimal() and 0 < int(each[:9]) < 1000 for each in chosen.values()
-    ):
+    if "text" not in chosen or not all(re.fullmatch("[1-9][0-9]?", column) for column in chosen.values()):
         raise HwttsError(f"give {option_name('text_column')} and any other column as numbers from 1.")
     positions = {name: int(column) - 1 for name, column in chosen.items()}
     separator = max(tables.SEPARATORS, key=lambda mark: sum(mark in line for _, line in filled))
@@ -153,9 +151,8 @@ def _id_rows(lines: Sequence[str], separator: str) -> Iterator[tables.Row]:
 def _id_row(number: int, cells: Sequence[str], line: str) -> tables.Row:
     """`id|text|voice|rate`, LJSpeech's `id|text|normalised text`, or an id and text that holds " | "."""
     name, text, third, rate = (tables.cell_at(cells, at) for at in range(4))
-    if len(cells) <= 4 and (
-        not third or third.lower().endswith(".voice") or third.lower() in bundled_voices()
-    ):
+    is_voice = not third or third.lower().endswith(".voice") or third.lower() in bundled_voices()
+    if is_voice and len(cells) <= 4:
         return tables.Row(number, {"id": name, "text": text, "voice": third, "rate": rate})
     before, _, rest = line.partition("|")
     if rest and (not name or (before == name and rest.count("|") == rest.count(" | "))):

@@ -79,6 +79,16 @@ def test_a_title_above_the_header_is_no_entry(load, title, header, capsys):
     assert "my.lex:1: this line is taken for a title" in capsys.readouterr().err
 
 
+def test_a_header_that_a_spreadsheet_has_sorted_among_the_entries(load):
+    lexicon = load('file,gif,jif\nnote,word,pronunciation\n"query, data",SQL,sequel')
+    assert lexicon.fingerprint == load("gif jif\nSQL sequel").fingerprint
+
+
+def test_two_joined_files_with_their_columns_in_another_order(load):
+    lexicon = load(f"Siobhan,{SIOBHAN}\nphonemes,word\nJH IH1 F,gif")
+    assert lexicon.fingerprint == load(f"gif JH IH1 F\nSiobhan {SIOBHAN}").fingerprint
+
+
 ENTRIES = """
 Siobhan shiv-awn
 SQL sequel

@@ -74,7 +74,7 @@ def with_listed_speakers(listing: Listing, folder: Path) -> Listing:
 
 
 def _pairs(file: Path) -> list[tuple[int, str, str]]:
-    """Each line's number, its first word and the rest. None if the file is not there."""
+    """Each line's number, its first word and the rest. A missing file has none."""
     lines = read_lines(file, MAX_METADATA_MB) if file.is_file() else []
     rows = ((number, line.split(maxsplit=1)) for number, line in enumerate(lines, 1))
     return [(number, row[0], "".join(row[1:]).strip()) for number, row in rows if row]

@@ -30,9 +30,8 @@ _COLUMNS = {name: spellings.split() for name, spellings in _SPELLINGS.items()}
 _REQUIRED = {name: _COLUMNS[name] for name in ("audio", "text")}
 _LAYOUTS = {"client_id": "Common Voice", "audio_file": "Coqui"}  # By a column that each has.
 _FESTVOX = re.compile(r'\(\s*("[^"]+"|[^"]+)["“](.*)["”]\s*\)?[\s,;]*')
-_AFTER_NAME = re.compile(
-    r"[:.)]?\s+(?:[-=] )?"
-)  # In "a01 Rain fell.", "a01: Rain fell." and "a01 - Rain fell."
+_FESTVOX_LINE = '( a01 "Rain fell." )'
+_AFTER_NAME = re.compile(r"[:.)]?\s+(?:[-=] )?")  # In "a01 Rain", "a01: Rain" and "a01 - Rain".
 _PADDING = re.compile(r'(?<=[.?!",;])[,;]{1,99}$')  # From a spreadsheet that took a line with pipes for CSV.
 _SEPARATORS = "|\t;, "  # A tie goes to the one that is rarest in a sentence.
 _HELD = "\x1e"  # Stands for a comma that belongs to the text, while the rest are split at.
@@ -95,9 +94,7 @@ class _MetadataFile:
             if match := _FESTVOX.fullmatch(line):
                 self._add(number, match[1].strip().strip('"'), re.sub(r'\\(["\\])', r"\1", match[2]))
             else:
-                self._reject(
-                    number, f"cannot make out {excerpt(line)}", 'Write it like: ( a01 "Rain fell." )'
-                )
+                self._reject(number, f"cannot make out {excerpt(line)}", f"Write it like: {_FESTVOX_LINE}")
 
     def _read_json(self) -> None:
         whole = tables.parse_json("\n".join(self.lines))
@@ -126,8 +123,8 @@ class _MetadataFile:
                 f"{self.path}: no column holds transcripts. Write each line like: {EXAMPLE_LINE}"
             )
         self._name_layout(separator, roles)
-        example = EXAMPLE_LINE.replace("|", "|" if roles.speaker is None else "|anna|").replace(
-            "|", separator
+        example = EXAMPLE_LINE.replace(
+            "|", separator if roles.speaker is None else f"{separator}anna{separator}"
         )
         known = {audio, *roles.texts, *roles.labels}
         for number, cells in rows:
@@ -136,9 +133,9 @@ class _MetadataFile:
             elif any(cell for at, cell in enumerate(cells) if at not in known):
                 reason = f"cannot tell which part of {excerpt(separator.join(cells))} is the transcript"
                 remedy = (
-                    f"Write it like {example!r}, with double quotes around text that holds {separator!r}, "
+                    f"Write it like {example!r}, with double quotes around the text, or name the columns "
                 )
-                remedy += f"or name the columns in a header such as {separator.join(_REQUIRED)!r}."
+                remedy += f"in a header such as {separator.join(_REQUIRED)!r}."
                 self._reject(number, reason, remedy)
             else:
                 text = next(filter(None, (tables.cell_at(cells, at) for at in reversed(roles.texts))), "")
@@ -174,9 +171,8 @@ class _MetadataFile:
 
 def _split(lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     if separator == " ":
-        yield from (
-            (at, _AFTER_NAME.split(line, 1)) for at, line in enumerate(map(str.strip, lines), 1) if line
-        )
+        filled = ((number, line.strip()) for number, line in enumerate(lines, 1) if line.strip())
+        yield from ((number, _AFTER_NAME.split(line, 1)) for number, line in filled)
         return
     if separator == "|":
         lines = [_PADDING.sub("", line) if line.endswith((",", ";")) else line for line in lines]
