@@ -1,7 +1,7 @@
 """The whole frontend: text in, sentences of pronounced words out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING
 
 from hwtts.frontend.documents.markdown import markdown_blocks, plain_blocks
@@ -32,7 +32,7 @@ class Frontend:
             from hwtts.frontend.documents.ssml import parse_ssml
             from hwtts.frontend.reading.breaks import with_signals
 
-            report = cache(partial(report))  # Each message once.
+            report = cache(report)  # Each message once.
             blocks, signals = parse_ssml("".join(text), report, self.lexicon)
             sentences = with_signals(read_blocks(blocks, report, self.lexicon), signals)
         else:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from hwtts.frontend.documents.window import FLUSH
 from hwtts.frontend.utterance import Sentence, Word
@@ -12,11 +12,10 @@ from hwtts.frontend.utterance import Sentence, Word
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Line:
     start: int
     end: int  # Before its line end. That of the last line moves as text arrives.
-    words: list[Word] = field(default_factory=list)
 
 
 class Lines:
@@ -25,6 +24,7 @@ class Lines:
     def __init__(self, show: Callable[[list[Word]], None]) -> None:
         self._show = show
         self._lines = deque([_Line(0, 0)])
+        self._words: list[Word] = []  # Of the first line that is not yet shown.
         self._n_shown = 0
 
     def follow(self, text: str | Iterable[str]) -> Iterator[str]:
@@ -49,7 +49,8 @@ class Lines:
             self._show_through(word.start - 1)
             line = self._lines[0]
             end = min(word.end, line.end)
-            line.words.append(word._replace(start=word.start - line.start, end=end - line.start))
+            self._words.append(word._replace(start=word.start - line.start, end=end - line.start))
+        # An endless word is spoken in parts, and the later ones still start on its line.
         if sentence.words and sentence.words[-1].end <= sentence.end:
             self._show_through(sentence.end)
 
@@ -57,12 +58,13 @@ class Lines:
         last = self._lines[-1]
         self._show_through(last.end)
         if last.end > last.start:
-            self._show(last.words)
+            self._show(self._words)
 
     def number_at(self, offset: int) -> int:
         return self._n_shown + bisect_right(self._lines, offset, key=lambda line: line.start)
 
     def _show_through(self, offset: int) -> None:
         while len(self._lines) > 1 and self._lines[0].end <= offset:
-            self._show(self._lines.popleft().words)
-            self._n_shown += 1
+            self._show(self._words)
+            self._lines.popleft()
+            self._words, self._n_shown = [], self._n_shown + 1

@@ -56,20 +56,19 @@ class RunLog:
         """The runs of a stretch, trimmed to it. They do not show where the source arrived in pieces."""
         self._forget_before(start)
         runs: list[Run] = []
-        position = self._position
+        position, last_is_exact = self._position, False
         for run in self._kept:
             if position >= end:
                 break
-            first, stop = max(start - position, 0), end - position
-            position += len(_as_read(run))
-            if _is_exact(run):
-                run = Run(run.text[first:stop], run.start + first, run.written[first:stop], run.prosody)
-            elif run.words is None:
-                run = run._replace(text=run.text[first:stop])
-            if runs and _continues(runs[-1], run):
+            is_exact, length = _is_exact(run), len(_as_read(run))
+            if position < start or position + length > end:
+                run = _trimmed(run, max(start - position, 0), end - position)
+            position += length
+            if is_exact and last_is_exact and (runs[-1].end, runs[-1].prosody) == (run.start, run.prosody):
                 last = runs.pop()
                 run = Run(last.text + run.text, last.start, last.written + run.written, run.prosody)
             runs.append(run)
+            last_is_exact = is_exact
         return tuple(runs)
 
 
@@ -77,8 +76,10 @@ def _is_exact(run: Run) -> bool:
     return len(run.text) == len(run.written) and run.words is None
 
 
-def _continues(last: Run, run: Run) -> bool:
-    return last.end == run.start and last.prosody == run.prosody and _is_exact(last) and _is_exact(run)
+def _trimmed(run: Run, first: int, stop: int) -> Run:
+    if _is_exact(run):
+        return Run(run.text[first:stop], run.start + first, run.written[first:stop], run.prosody)
+    return run._replace(text=run.text[first:stop])
 
 
 class SourceMap:
@@ -87,6 +88,10 @@ class SourceMap:
     def __init__(self, runs: Sequence[Run]) -> None:
         self._runs = runs
         self._starts = list(accumulate((len(_as_read(run)) for run in runs[:-1]), initial=runs[0].start))
+        self._shifts = [
+            run.start - start if _is_exact(run) else None
+            for run, start in zip(runs, self._starts, strict=True)
+        ]
 
     @staticmethod
     def is_needed(runs: Sequence[Run]) -> bool:
@@ -101,17 +106,20 @@ class SourceMap:
         }
 
     def offset(self, position: int) -> int:
-        return self._span(position)[0]
+        return self._span(position, position + 1)[0]
 
     def placed(self, word: Word) -> Word:
         """The word with its span in the source, and the prosody that holds where it starts."""
-        start, _, run = self._span(word.start)
-        return word._replace(start=start, end=self._span(word.end - 1)[1], prosody=run.prosody)
+        start, end, prosody = self._span(word.start, word.end)
+        if start == word.start and end == word.end and prosody == word.prosody:
+            return word
+        return word._replace(start=start, end=end, prosody=prosody)
 
-    def _span(self, position: int) -> tuple[int, int, Run]:
-        index = bisect_right(self._starts, position) - 1
-        run = self._runs[index]
-        if not _is_exact(run):
-            return run.start, run.end, run
-        start = run.start + position - self._starts[index]
-        return start, start + 1, run
+    def _span(self, start: int, end: int) -> tuple[int, int, Prosody]:
+        starts, shifts = self._starts, self._shifts
+        first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
+        return (
+            self._runs[first].start if (shift := shifts[first]) is None else start + shift,
+            self._runs[last].end if (shift := shifts[last]) is None else end + shift,
+            self._runs[first].prosody,
+        )

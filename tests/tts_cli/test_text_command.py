@@ -29,6 +29,11 @@ def test_every_way_of_giving_text(hwtts, arguments):
     assert hwtts("text", *arguments, input="2 cats\n").stdout == "two cats\n"
 
 
+def test_an_endless_word_stays_on_its_line(hwtts):
+    lines = hwtts("text", "--ssml", f'<sub alias="{"go " * 100}">a\nb</sub>\nstop').stdout.splitlines()
+    assert lines == [" ".join(["go"] * 100), "", "stop"]
+
+
 def test_phones_and_offsets(hwtts):
     assert hwtts("text", "2 cats", "--show", "phones").stdout == "T UW1 | K AE1 T S\n"
     lines = hwtts("text", "Hi\né 2", "--show", "json").stdout.splitlines()
