@@ -87,7 +87,11 @@ def _ends_after(word: str, previous: str, before: str, next_word: Callable[[], s
     if word in short_forms.BOOKS and re.match(r"\d+:|[ivxl]+\.", next_word()):
         return False
     if word in short_forms.LEADING:
-        return len(_bare(next_word())) > 1 and _starts_sentence(next_word(), any_common_word=word != "Cal")
+        following = _bare(next_word())
+        goes_on = (
+            len(following) == 1 or following in ("Code", "Law", "Penal") or following in short_forms.LEADING
+        )
+        return not goes_on and _starts_sentence(next_word(), any_common_word=True)
     if re.fullmatch("[ivxl]+", word) and previous[:1].isupper() and next_word()[:1].isdigit():  # Luke xv. 11.
         return False
     if word in short_forms.BEFORE_NAME and _bare(next_word()) and not _starts_sentence(next_word(), False):

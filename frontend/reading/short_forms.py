@@ -98,8 +98,8 @@ BEFORE_NAME = table(
 )
 # These lead into the rest of a citation or a phrase, which a field's table reads.
 LEADING = word_set(
-    """med Vit vit Const Fed Civ Crim Evid Supp Cir Cal Sup App Exh Exs Ex def Ct Reg MM Yrs Yr Adj obedt obdt
-    obt"""
+    """med Res Bus Fam Pen Lab Proc Ins Educ Tex Hen Vit vit Const Fed Civ Crim Evid Supp Cir Cal Sup App Exh
+    Exs Ex def Ct Reg MM Yrs Yr Adj obedt obdt obt"""
 )
 # Before chapter and verse.
 BOOKS = table(
@@ -124,4 +124,4 @@ NEWSPAPER_STATES = table(
 )
 # Units that people write with a full stop, after a number.
 UNITS_WITH_STOP = word_set("""in gal sec mi yd yds qt pt cu fl mos deg cm mm km kg mg ml cal mil Tbs tbs c
-    Tbsp Tsp tsps tbsps T t C lg lge med sm pkt env cwt gns qts pts""")
+    Tbsp Tbl Tblsp Tsp tsps tbsps T t C lg lge med sm pkt env cwt gns qts pts""")

@@ -7,7 +7,11 @@ from pathlib import Path
 import pytest
 
 from hwtts.frontend.pronunciation.lexicon import Lexicon
+from hwtts.frontend.reading.cleaning import Cleaned
+from hwtts.frontend.reading.cursor import Cursor
+from hwtts.frontend.reading.plain import read_plain
 from hwtts.frontend.reading.reader import read_sentences
+from hwtts.frontend.reading.rules.trades import index
 from hwtts.frontend.utterance import Word
 
 PUNCTUATION = set(""" .,;:?!()[]{}"'`-–—/|_·•‘’“”′″−⁄\xa0\u202f""")
@@ -153,3 +157,10 @@ def test_any_word_of_any_form_can_be_given_a_reading():
 )
 def test_a_cue_is_a_whole_word_nearby(text, spoken):
     assert said(text).endswith(spoken)
+
+
+def test_no_field_s_term_is_taken_for_a_plain_word():
+    terms = [term for form in index.FORMS if not isinstance(form.spoken, str) for term in form.spoken]
+    assert len(terms) > 100
+    cursors = {term: Cursor(Cleaned(f"{term} so", range(99), range(99))) for term in terms}
+    assert [term for term, cursor in cursors.items() if read_plain(cursor, len(cursor.text))] == []

@@ -67,6 +67,10 @@ def _between_operands(cursor: Cursor, before: str, end: int) -> str:
         return "minus"
     if re.search(r"\d[a-g]$", cursor.before(2)) and re.match(r"[b-h]\b", cursor.after(end)):  # Figures 3a-c.
         return "to"
+    if re.search(r"\w\)?\(\w{1,3}\)$", cursor.before(8)) and re.match(
+        r"\(\w{1,3}\)", cursor.after(end)
+    ):  # § 5(a)-(c).
+        return "to"
     if is_amount and cursor.kind == "unit" and before in ('"', "'"):  # 2"-4".
         return "to"
     if (first := re.search(r"\b([A-Z])\d\d?$", cursor.before(4))) and re.match(

@@ -38,7 +38,7 @@ _MENU_ITEM = re.compile(r" ?[A-Z][a-z]")
 _STARS = re.compile(r"(?=[★☆]{3,10}(?![★☆]))★+☆*(?![★☆])")
 # What follows the slash of "200g/7oz" and of "5 mg/5 mL".
 _SAME_MEASURE = re.compile(
-    r" ?[\d.½¼¾ ]+(?:oz|fl\.? ?oz|lbs?|in|ft|cups?|pints?|mph|°? ?[CF])\b|(?<=[CFz]/)(?:[Gg]as|fan|\d+ ?g\b)"
+    r" ?[\d.½¼¾ ]+(?:oz|fl\.? ?oz|lbs?|in|ft|cups?|pints?|mph|°? ?[CF])\b|(?<=sp/)\d|(?<=[CFz]/)(?:[Gg]as|fan|\d+ ?g\b)"
 )
 _PER_AMOUNT = re.compile(r" ?(?:1(?:00|,?000)?|1\.73) ?[A-Za-z]|[\d.]+ ?(?:m[lL]|h|hrs?|hours)\b")
 _COUNTED = re.compile(r"\d\w? [A-Za-z]{3,}$")
@@ -155,7 +155,9 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str:
             return "number" if after.isdigit() or following == "of" else "pound" if cursor.words else ""
         case "^" if cursor.words and after:
             return "to the power of"
-        case "×" if cursor.kind == "unit" or (cursor.kind == "number" and re.match(_SIZE, cursor.after(end))):
+        case "×" if (
+            cursor.kind == "unit" and not cursor.is_near(EQUATION) and cursor.previous != "percent"
+        ) or (cursor.kind == "number" and re.match(_SIZE, cursor.after(end))):
             return "by"
         case "+" if before != " " and is_blood_group(cursor):
             return "positive"
@@ -206,7 +208,11 @@ def _slash(cursor: Cursor, end: int) -> str:
         return "for"
     if cursor.previous == "f" and after.isdigit() and not cursor.is_near(EQUATION):  # A lens's aperture.
         return ""
-    is_formula = after.isdigit() or (len(following) == 1 and (before == " " or cursor.is_near(EQUATION)))
+    is_formula = (
+        after.isdigit()
+        or after == "("
+        or (len(following) == 1 and (before == " " or cursor.is_near(EQUATION)))
+    )
     if _has_operand(cursor) and is_formula:
         return "divided by" if before == " " else "over"
     if (cursor.previous, following) in (("he", "she"), ("his", "her"), ("him", "her")):

@@ -22,6 +22,8 @@ NUMBERED_THINGS = cue(
     ward"""
 )
 _MOVES = cue("rate rise rose risen cut fell fall")
+_INSULIN = cue("insulin heparin lantus humalog novolog glargine lispro dose")
+_DEEP_TIME = cue("ago old fossil extinct extinction rock age date live evolve cretaceous")
 _GENES = cue("dna gene genome sequence fragment read primer amplicon pcr plasmid insert upstream downstream")
 _SOLUTIONS = cue("solution nacl hcl naoh kcl buffer acid concentration molarity tris edta sodium")
 
@@ -43,12 +45,15 @@ SENSES = {
     "GB": [(cue("al nl division wild_card standings"), "game* back")],
     "ov": [(cue("wicket wkts run innings chase made"), "over")],
     "Fr": [(cue("catheter foley tube sheath"), "french/french")],
+    "u": [(_INSULIN, "unit")],
+    "Ga": [(_DEEP_TIME, "billion years/billion years")],
+    "ka": [(_DEEP_TIME, "thousand years/thousand years")],
     "G": [(cue("needle catheter cannula gauge"), "gauge/gauge")],
     "M": [(_SOLUTIONS, "molar/molar")],
-    "U": [(cue("insulin heparin lantus humalog enzyme dose l ml kg"), "unit")],
+    "U": [(_INSULIN | cue("enzyme l ml kg"), "unit")],
     "Ma": [
         (
-            cue("ago fossil extinct extinction rock age date live evolve cretaceous"),
+            _DEEP_TIME,
             "million years/million years",
         )
     ],

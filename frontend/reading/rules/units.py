@@ -39,6 +39,7 @@ _REACHING = re.compile(
     r"\b(?:was|is|be|it's|hits?|reach\w*|like|around|about|above|below|near|than|of|to) \d+$"
 )
 _TIMES_A_UNIT = re.compile(r"[·⋅]([A-Za-z]+)(?![\w⁻^-])")
+_PER_TWO = re.compile(rf"/(?:\(|(?=\w+[·⋅]))({_SYMBOL})[·⋅ ]({_SYMBOL})\)?")  # J/(g·K).
 _HEIGHT = re.compile(r"(?<=\b[4-7]) ?ft([23])\b")
 _ARC = re.compile(r"""(?<=[°º]) ?(\d\d?(?:\.\d+)?)'(?: ?(\d\d?(?:\.\d+)?)(?:"|''))?(?: ?([NSEW])\b)?""")
 
@@ -202,6 +203,8 @@ def say_rate(cursor: Cursor) -> bool:
     kind, start = cursor.kind, cursor.position
     if kind == "number" and cursor.match(_INVERSE):  # "5 s⁻¹".
         kind = "unit"
+    if kind == "unit" and (both := cursor.match(_PER_TWO)) and both[1] in NAMES and both[2] in NAMES:
+        return cursor.say(f"per {name(NAMES[both[1]], True)} {name(NAMES[both[2]], True)}", both.end(), kind)
     while found := cursor.match(_PER) or (cursor.match(_INVERSE) if kind == "unit" else None):
         symbol, power = found[1], (found[2] or "").strip("¹1")
         if symbol == "m" and kind == "money":

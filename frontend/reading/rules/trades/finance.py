@@ -11,8 +11,8 @@ _MARKETS = cue(
 FORMS = (
     terms(
         """y/y|Y/Y|yoy|YOY|y-o-y|Y-o-Y=year over year, q/q|Q/Q|qoq|QOQ|q-o-q=quarter over quarter,
-        m/m|M/M|MoM|m-o-m=month over month, WoW=week over week""",
-        after=r"[\d%a-z)] \(?",
+        m/m|M/M|MoM|m-o-m=month over month, WoW=week over week, d/d=day over day""",
+        after=r"^|[\d%a-z),] \(?",
     ),
     terms("w/w|W/W=week over week", cue("rose fell up down rise fall gain drop increase decrease")),
     terms("p.a.|pa=per annum, pcm=per calendar month, pw|p/w=per week", after=r"(?:%|[$£€][\d,.]+k?) ?"),
@@ -37,4 +37,5 @@ FORMS = (
     Form(r"(\d\d?)M(?= (?:T-bill|[Bb]ill|Libor|LIBOR|Euribor|SOFR))", "{1} month", cue("m")),
     Form(r"FY ?((?:20)?\d\d)[-/–]((?:20)?\d\d)\b", "F Y {1:pairs} {2:pairs}", cue("fy")),
     Form(r"(\d\d?)/([16]) ARM\b", "{1} {2} arm", cue("arm")),
+    terms("Aaa=triple A, Baa=B double A, Aa=double A", cue("rate rating moody upgrade downgrade")),
 )

@@ -18,15 +18,15 @@ from hwtts.frontend.reading.rules.trades import (
 )
 
 _FIELDS = (law, old_books, medicine, sport, finance, news, recipes, science, computing)
-_FORMS = [form for field in _FIELDS for form in field.FORMS]
+FORMS = [form for field in _FIELDS for form in field.FORMS]
 
-_ANY_CUE = frozenset().union(*{form.cue for form in _FORMS})
+_ANY_CUE = frozenset().union(*{form.cue for form in FORMS})
 
 
 @cache
 def _cued_by(word: str) -> dict[int, re.Pattern[str]]:
     """The patterns of the forms that have this cue, by their place in the list."""
-    return {at: re.compile(form.pattern) for at, form in enumerate(_FORMS) if word in form.cue}
+    return {at: re.compile(form.pattern) for at, form in enumerate(FORMS) if word in form.cue}
 
 
 @lru_cache(maxsize=4)
@@ -41,7 +41,7 @@ def read(cursor: Cursor) -> bool:
     text, position = cursor.text, cursor.position
     for at, pattern in _cued_forms(cursor.written):
         if found := pattern.match(text, position):
-            form = _FORMS[at]
+            form = FORMS[at]
             if cursor.is_near(form.cue) and re.search(f"(?:{form.after})$", cursor.before(40)):
                 return cursor.say(form.reading(found), found.end(), form.kind)
     return False

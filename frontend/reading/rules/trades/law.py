@@ -23,7 +23,7 @@ FORMS = (
     Form(rf"{_RULES}Evid\.", "federal rule of evidence", cue("evid")),
     terms("Fed. Reg.=federal register, Ct. App.=court of appeals, L. Rev.=law review"),
     terms("L.J.=law journal", then=r"(?= \d)"),
-    terms("Cal.=california", then=r"(?= (?:[A-Z][a-z.]+ ){1,3}Code| App| Ct| \d)"),
+    terms("Cal.=california, Tex.=texas", then=r"(?= (?:[A-Z][a-z.]+ ){1,3}Code| App| Ct| \d)"),
     terms(
         """aff'd=affirmed, rev'd=reversed, Ass'n=association, Comm'n=commission, Dep't=department,
         Sec'y=secretary, Att'y=attorney, d/b/a|D/B/A=doing business as, f/k/a=formerly known as,
@@ -60,4 +60,10 @@ FORMS = (
     terms("Ct.=court", after=r"(?:Dist|Super|Cir|App|Fam|Prob)\. "),
     Form(r"(?:00|no|NO|xx)/100\b", "no hundredths", cue("dollar")),
     terms("Amend.|Am.=amendment", cue("amend st nd rd th"), after=r"\d(?:st|nd|rd|th) "),
+    terms(
+        """Bus.=business, Fam.=family, Pen.=penal, Lab.=labor, Civ.=civil, Crim.=criminal, Proc.=procedure,
+        Ins.=insurance, Educ.=education, Evid.=evidence""",
+        then=r"(?= (?:Proc\. )?(?:Code|Law)\b)",
+    ),
+    terms("Rev. Stat.=revised statutes, Gen. Stat.=general statutes, Code Ann.=code annotated"),
 )

@@ -41,6 +41,8 @@ FORMS = (
     Form(r"[qQ]\.? ?(\d\d?)[-–](\d\d?) ?(?:h|hrs?|H|hours)\b", "every {1} to {2} hours", cue("q")),
     Form(r"[qQ]\.? ?(\d\d?) ?(?:h|hrs?|H)\b", "every {1:hour}", cue("q")),
     Form(r"q ?(\d\d?) ?min\b", "every {1:minute}", cue("q")),
+    Form(r"q ?(\d\d?) ?(?:wks?|w)\b", "every {1:week}", cue("q")),
+    Form(r"q\.?(?= \d\d?(?:-\d\d?)? (?:hours|minutes|days|weeks))", "every", cue("q")),
     Form(r"[x×] ?(\d\d?) ?d\b", "for {1:day}", _CLINIC),
     Form(
         r"[x×] ?(?=\d\d?(?:-\d\d?)? (?:days?|weeks?|wks?|months?|hours?|hrs?)\b)",
@@ -92,4 +94,5 @@ FORMS = (
     terms("Vit.|vit.|Vit|vit=vitamin", then=r"(?= [A-EK]\d*\b)"),
     terms("+ve=positive, -ve=negative", after=r"^|[ (]|[A-Z]"),
     terms("Wt|wt|Wt.=weight, Ht|ht|Ht.=height", then=r"(?=:? \d)"),
+    terms("BID=B I D, TID=T I D, QID=Q I D", after=r"(?<!\ba)(?<!\bthe)(?<!\bto)(?<=[a-z\d]) "),
 )

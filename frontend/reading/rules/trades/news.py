@@ -43,8 +43,13 @@ FORMS = (
         kind="party",
     ),
     Form(r"COP ?(\d\d)\b", "cop {1}", cue("cop")),
-    terms("precip=precipitation, T-storms|t-storms|Tstorms=thunderstorms, T-storm|t-storm=thunderstorm"),
+    terms(
+        "precip|Precip=precipitation, T-storms|t-storms|Tstorms=thunderstorms, T-storm|t-storm=thunderstorm"
+    ),
     terms(_POINTS, cue("coast shore corner"), after=r"\b[Tt]he ", then=r"(?= (?:coast|shore|corner)\b)"),
     terms("pt|pt.=point", cue("dew"), after="[Dd]ew "),
     terms("Rt=right", cue("hon rev revd"), then=r"(?= (?:Hon|Rev))"),
+    Form(r"([NSEW])(?=/[NS][EW]\b)", {"N": "north", "S": "south", "E": "east", "W": "west"}, _WEATHER),
+    terms("H. Res.|H.Res.=house resolution, S. Res.|S.Res.=senate resolution"),
+    terms("Cong.=congress", after=r"\d(?:st|nd|rd|th|d) "),
 )

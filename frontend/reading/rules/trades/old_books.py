@@ -36,7 +36,9 @@ FORMS = (
     Form(r"(\d\d?)(?:st|nd|rd|th|d) ult\b\.?", "{1:nth} ultimo", cue("ult")),
     Form(rf"{_PENCE}½d\b\.?", "{1:pence} halfpenny", cue("d")),
     Form(r"([27]|1\d)/(6)(?![\w/]| of)", "{1} and {2}", cue("shilling guinea paid cost price")),
-    Form(r"½d\b\.?", "a halfpenny", cue("d")),
+    Form(r"(?:½|1/2)d\b\.?", "halfpenny", cue("d"), after=r"\b(?:[Aa]|[Tt]he) "),
+    Form(r"(?:½|1/2)d\b\.?", "a halfpenny", cue("d")),
+    terms("Hen.=henry", then=r"(?= [IV]+\b)"),
     Form(rf"{_PENCE}d{_GOES_ON}", "{1:pence}", cue("d")),
     Form(rf"{_PENCE}d\b\.?", "{1:pence}", _PRICES | cue("s")),
     terms(

@@ -21,4 +21,10 @@ FORMS = (
         then=r"(?= [a-z]|-[hl])",
     ),
     Form(r"(\d\d)/(\d\d)(?= (?:count|ct)\b)", "{1} to {2}", cue("count ct")),
+    terms("med=medium", cue("heat size"), then=r"(?=-(?:high|low|size))"),
+    Form(
+        r"(\d\d?) ?[x×](?= (?:large|medium|small|whole|ripe|fresh)\b)",
+        "{1}",
+        cue("large medium small whole ripe fresh"),
+    ),
 )

@@ -35,7 +35,7 @@ FORMS = (
         _CRICKET | cue("took figures_of finished_with claimed picked_up"),
         after=r"\b(?:took|taking|takes|claimed|with|figures of|up|were) |[a-z] \(",
     ),
-    Form(r"(\d{1,3})\*(?![\w(*])", "{1} not out", _CRICKET | cue("made score ball off")),
+    Form(r"(\d{1,3})\*(?![\w(*])", "{1} not out", _CRICKET | cue("made score ball off hit test smash")),
     Form(r"\.(\d{3})/\.(\d{3})/\.(\d{3})\b", "{1:pairs} , {2:pairs} , {3:pairs}", _BASEBALL),
     Form(
         r"\.(\d{3})(?![\w%])", "{1:pairs}", _BASEBALL | cue("record percentage team season"), after=r"^|[ (]"
@@ -52,7 +52,7 @@ FORMS = (
         r"(\d{1,3})'(?![\w ]*\d\"|\w)",
         "{1:nth} minute",
         _FOOTBALL | cue("score"),
-        after=r"[(,] ?|\b[A-Z][a-z]+ |the ",
+        after=r"[(,] ?|\b[A-Z][a-z]+ |the |' and ",
     ),
     terms("agg|agg.=aggregate, pens=penalties, aet|a.e.t.|AET=after extra time", after=r"\d\)? (?:on )?\(?"),
     terms("HT=half time, FT=full time", _FOOTBALL),
@@ -100,7 +100,11 @@ FORMS = (
         after=r"\b(?:at|[Oo]dds(?: of| are| were|:)?|a|the|to|from) ",
     ),
     Form(r"(\d\d?)[-/](\d\d?)(?= (?:from|shooting|passing|at the (?:line|plate)))", "{1} for {2}", _SHOOTING),
-    Form(r"4 ?[x×] ?(\d{2,4})[- ]?m\b", "four by {1} meter", cue("relay medley freestyle")),
+    Form(
+        r"4 ?[x×] ?(\d{2,4})[- ]?m\b",
+        "four by {1} meter",
+        cue("relay medley freestyle final heat team squad title"),
+    ),
     Form(r"4 ?[x×] ?([1248]00)(?= )(?! =)", "four by {1}", cue("relay medley freestyle")),
     Form(r"4 ?[x×] ?([1248]00) ?m\b", "four by {1} meters", cue("m")),
     Form(r"1,?500 ?m\b(?! [a-z]{4})", "fifteen hundred meters", cue("ran run won race gold final record")),
@@ -127,5 +131,10 @@ FORMS = (
         "{1} for {2}",
         cue("win won victory spell haul match"),
         after=r"[A-Z][a-z]+'s ",
+    ),
+    Form(
+        r"(\d{1,3})[-/](\d\d?)(?= (?:joint.)?(?:favou?rite|shot|outsider|chance|winner))",
+        "{1} to {2}",
+        _BETTING,
     ),
 )
