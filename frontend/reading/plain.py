@@ -16,8 +16,8 @@ _PLAIN = re.compile(
 )
 _NEVER = word_set(
     """Tel Ste Rte Vol Fig Apt Ext ext Exp ie Ok ok aka lol imo imho omg idk al Ab Eb Em Am sin cos tan log po
-    bid tid qid qod npo yoy pa precip agg pens Utd Precip med Baa Aa aet qoq Tstorms Vit vit lge Afib afib abx
-    Na Cat Yrs Amdt aff'd rev'd Ass'n Comm'n Dep't Sec'y Att'y Cir"""
+    bid tid qid qod npo yoy pa precip agg pens Utd neg pos Precip med Baa Aa aet qoq Tstorms Vit vit lge Afib
+    afib abx Na Cat Yrs Amdt aff'd rev'd Ass'n Comm'n Dep't Sec'y Att'y Cir"""
 ).union(
     short_forms.TITLES,
     short_forms.CONNECTIVES,
@@ -33,8 +33,8 @@ _NOT_WITH_STOP = frozenset().union(
     short_forms.BOOKS,
     short_forms.WITH_STOP,
     word_set(
-        """Pub Long long adj Adj med lge Amend Cong Hen Bus Fam Pen Lab Proc Ins Educ Bart Batt Bde Cav Inf
-        Const def Fed Cal Sup Exh Exs App obedt obdt obt servt affectly recd"""
+        """Pub Long long adj Adj med lge Amend div opt Cong Hen Bus Fam Pen Lab Proc Ins Educ Bart Batt Bde
+        Cav Inf Const def Fed Cal Sup Exh Exs App obedt obdt obt servt affectly recd"""
     ),
 )
 _BEFORE_A_NUMERAL = word_set("type phase stage class war chapter part")

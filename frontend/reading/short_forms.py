@@ -45,8 +45,8 @@ BEFORE_NUMBER = _in_any_case(
     )
 ) | table(
     """p=page, c=circa, b=born, d=died, r=reigned, Cat=category, Sch|Sched|sch=schedule, subd=subdivision,
-    Reg|reg=regulation, Stat=statutes, Thm=theorem, Def|Defn=definition, Lem=lemma,
-    fol=folio, ll=lines, vv=verses, Dkt=docket, Compl=complaint, Decl=declaration, ss=sections"""
+    Reg|reg=regulation, Stat=statutes, Thm=theorem, Def|Defn=definition, Lem=lemma, fol=folio, ll=lines,
+    vv=verses, Dkt=docket, Blk|blk=block, Compl=complaint, Decl=declaration, ss=sections"""
 )
 ANYWHERE = _in_any_case(
     table(
@@ -86,9 +86,6 @@ CALENDAR = {
     if short != name
     for form in (short.title(), short.upper())
 } | table("Mon=monday, Tue=tuesday, Wed|Weds=wednesday, Thu=thursday, Fri=friday, Sat=saturday, Sun=sunday")
-CALENDAR |= table(
-    "Jany=january, Feby=february, Augt=august, Septr=september, Octr=october, Novr=november, Decr=december"
-)
 LOWER_CASE_MONTHS = word_set("jan feb apr jun jul aug sep sept oct nov dec")
 BEFORE_NAME = table(
     """ft|feat|Feat=featuring, Pt=point, Br=brother, Rt=right, Sec=secretary, Geo|GEO=george, Jas|JAS=james,
@@ -98,8 +95,8 @@ BEFORE_NAME = table(
 )
 # These lead into the rest of a citation or a phrase, which a field's table reads.
 LEADING = word_set(
-    """med Res Bus Fam Pen Lab Proc Ins Educ Tex Hen Vit vit Const Fed Civ Crim Evid Supp Cir Cal Sup App Exh
-    Exs Ex def Ct Reg MM Yrs Yr Adj obedt obdt obt"""
+    """med div MS MSS Res Bus Fam Pen Lab Proc Ins Educ Tex Hen Vit vit Const Fed Civ Crim Evid Supp Cir Cal
+    Sup App Exh Exs Ex def Ct Reg MM Yrs Yr Adj obedt obdt obt"""
 )
 # Before chapter and verse.
 BOOKS = table(

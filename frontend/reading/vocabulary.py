@@ -42,7 +42,10 @@ MONTHS = (
     "november", "december",
 )  # fmt: skip
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTH_NAMES = {written: name for name in MONTHS for written in (name, name[:3])} | {"sept": "september"}
+MONTH_NAMES = {written: name for name in MONTHS for written in (name, name[:3])} | table(
+    """sept|septr=september, jany=january, feby=february, augt=august, octr=october, novr=november,
+    decr=december"""
+)
 CURRENCY_SIGNS = "$£€¥₹₩₽₿₺₴₦₱₪₫฿₨"
 COMPASS = table("N=north, S=south, E=east, W=west, NE=northeast, NW=northwest, SE=southeast, SW=southwest")
 PERIODS = word_set("second minute hour day night week month year")

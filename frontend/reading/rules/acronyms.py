@@ -10,11 +10,11 @@ OWN_READINGS = table(
     """JPEG|jpeg=J peg, MPEG|mpeg=M peg, JSON|json=J son, IEEE=I triple E, NAACP=N double A C P,
     NCAA=N C double A, AAA=triple A, OK|Ok|ok=okay, iOS=I O S, macOS|MacOS=mac O S, iPadOS=ipad O S,
     PhD=P H D, PhDs=P H D's, BSc=B S C, MSc=M S C, WiFi=wifi, LaTeX=latex, SaaS=sass, IoT=I O T, DoD=D O D,
-    DDoS=D dos, MySQL=my S Q L, NoSQL=no sequel, SQLite=S Q lite, PostgreSQL=postgres Q L, PyPI=pie P I,
-    LSAT=L sat, MCAT=M cat, GMAT=G mat, PSAT=P S A T, CSPAN=C span, aka=A K A, YouTube=youtube, GitHub=github,
-    eBay=ebay, LinkedIn=linked in, iCloud=I cloud, NaN=nan, NaCl=N A C L, ie=that is, HVAC=H vac, lol=L O L,
-    imo=I M O, imho=I M H O, omg=O M G, idk=I D K, USAID=U S A I D, YoY=year over year,
-    QoQ=quarter over quarter"""
+    BoE=B O E, BoJ=B O J, BoC=B O C, MoD=M O D, DoJ=D O J, MoU=M O U, SoC=S O C, DDoS=D dos, MySQL=my S Q L,
+    NoSQL=no sequel, SQLite=S Q lite, PostgreSQL=postgres Q L, PyPI=pie P I, LSAT=L sat, MCAT=M cat,
+    GMAT=G mat, PSAT=P S A T, CSPAN=C span, aka=A K A, YouTube=youtube, GitHub=github, eBay=ebay,
+    LinkedIn=linked in, iCloud=I cloud, NaN=nan, NaCl=N A C L, ie=that is, HVAC=H vac, lol=L O L, imo=I M O,
+    imho=I M H O, omg=O M G, idk=I D K, USAID=U S A I D, YoY=year over year, QoQ=quarter over quarter"""
 )
 # These look like words, but are spelled.
 _SPELLED = word_set(

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from hwtts.frontend.pronunciation.dictionary import is_also_name, is_common
+from hwtts.frontend.pronunciation.dictionary import is_also_name, is_common, is_known
 from hwtts.frontend.reading import numbers
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.short_forms import BOOKS
@@ -125,11 +125,11 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
     is_small = is_small_numeral(letters)
     is_initial = len(letters) == 1 and cursor.text.startswith(". ", end)
     is_name = is_after_name and (letters != "I" or not is_common(previous))  # Not "St. James's Hall I".
-    if letters == "IV" and previous.endswith(_DRUG_ENDINGS) and previous not in _RULERS and following != "of":
-        return ""
     has_rank = is_name and any(word in _RANKS for word in cursor.recent(4)[1:])
     if is_after_name and is_small and (previous in _RULERS or has_rank) and not is_initial:
         return "ruler"
+    if letters == "IV" and _may_be_drug(previous) and following != "of" and not _is_full_name(cursor):
+        return ""
     is_in_title = previous == "the" and following.istitle() and is_small and letters not in ("IV", "XXX")
     if (is_in_title or following.lower() in ("century", "dynasty", "corps", "olympiad")) and len(letters) > 1:
         return "ordinal"
@@ -151,6 +151,10 @@ def _is_list_marker(cursor: Cursor, letters: str, end: int) -> bool:
         return letters not in ("x", "X", "IV", "V")
     starts_item = cursor.position == 0 and cursor.text.startswith((". ", ") "), end)
     return starts_item and (len(letters) > 1 or is_common(cursor.word_after(end + 1).lower()))
+
+
+def _may_be_drug(name: str) -> bool:
+    return name.endswith(_DRUG_ENDINGS) or (name != "" and not is_known(name))
 
 
 def _is_heading(cursor: Cursor, letters: str) -> bool:

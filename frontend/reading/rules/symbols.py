@@ -38,7 +38,8 @@ _MENU_ITEM = re.compile(r" ?[A-Z][a-z]")
 _STARS = re.compile(r"(?=[★☆]{3,10}(?![★☆]))★+☆*(?![★☆])")
 # What follows the slash of "200g/7oz" and of "5 mg/5 mL".
 _SAME_MEASURE = re.compile(
-    r" ?[\d.½¼¾ ]+(?:oz|fl\.? ?oz|lbs?|in|ft|cups?|pints?|mph|°? ?[CF])\b|(?<=sp/)\d|(?<=[CFz]/)(?:[Gg]as|fan|\d+ ?g\b)"
+    r" ?[\d.½¼¾ ]+(?:oz|fl\.? ?oz|lbs?|in|ft|cups?|pints?|mph|°? ?[CF])\b"
+    r"|(?<=sp/)\d|(?<=[CFz]/)(?:[Gg]as|fan|\d+ ?g\b)"
 )
 _PER_AMOUNT = re.compile(r" ?(?:1(?:00|,?000)?|1\.73) ?[A-Za-z]|[\d.]+ ?(?:m[lL]|h|hrs?|hours)\b")
 _COUNTED = re.compile(r"\d\w? [A-Za-z]{3,}$")

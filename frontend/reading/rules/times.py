@@ -63,7 +63,8 @@ def time(cursor: Cursor) -> bool:
     if found["half"]:
         is_verb = found[0].endswith(" am") and cursor.word_after(end) == "I"
         return hours <= 24 and not is_verb and _say_clock(cursor, found)
-    if found["mark"] == "h" and cursor.previous in _DURATION_CUES:
+    is_short = len(found["h"]) == 1 and hours < 6 and cursor.previous not in _CLOCK_CUES
+    if found["mark"] == "h" and (cursor.previous in _DURATION_CUES or is_short):
         return cursor.say(duration(found["h"], found["m"], "0"), end, "unit")
     if found["mark"] != ":":
         is_clock = found["mark"] == "h" or bool(has_zone) or _is_dotted_time(cursor, found)

@@ -24,6 +24,7 @@ NUMBERED_THINGS = cue(
 _MOVES = cue("rate rise rose risen cut fell fall")
 _INSULIN = cue("insulin heparin lantus humalog novolog glargine lispro dose")
 _DEEP_TIME = cue("ago old fossil extinct extinction rock age date live evolve cretaceous")
+_AT_SEA = cue("ship vessel boat coast offshore sail knot aircraft airport runway storm")
 _GENES = cue("dna gene genome sequence fragment read primer amplicon pcr plasmid insert upstream downstream")
 _SOLUTIONS = cue("solution nacl hcl naoh kcl buffer acid concentration molarity tris edta sodium")
 
@@ -48,6 +49,7 @@ SENSES = {
     "u": [(_INSULIN, "unit")],
     "Ga": [(_DEEP_TIME, "billion years/billion years")],
     "ka": [(_DEEP_TIME, "thousand years/thousand years")],
+    "cts": [(cue("guilty charge indict convict felony"), "count")],
     "G": [(cue("needle catheter cannula gauge"), "gauge/gauge")],
     "M": [(_SOLUTIONS, "molar/molar")],
     "U": [(_INSULIN | cue("enzyme l ml kg"), "unit")],
@@ -60,8 +62,11 @@ SENSES = {
     "pc": [(cue("star galaxy distance ly away"), "parsec")],
     "bp": [(_GENES, "base pair")],
     "kb": [(_GENES, "kilobase")],
+    "Gb": [(_GENES, "gigabase")],
+    "nm": [(_AT_SEA, "nautical mile")],
+    "NM": [(_AT_SEA, "nautical mile")],
     "Mb": [(_GENES, "megabase")],
-    "K": [(cue("ul μl platelet plt wbc"), "thousand/thousand")],
+    "K": [(cue("ul μl platelet plt wbc"), "thousand/thousand"), (cue("ip inning er bb"), "strikeout")],
     "mb": [
         (cue("opec oil crude barrel"), "million barrels/million barrels"),
         (cue("pressure storm hurricane barometer cyclone"), "millibar"),

@@ -209,6 +209,8 @@ def say_rate(cursor: Cursor) -> bool:
         symbol, power = found[1], (found[2] or "").strip("¹1")
         if symbol == "m" and kind == "money":
             spoken = "month"
+        elif symbol in ("K", "k", "M") and kind == "money":
+            spoken = "million" if symbol == "M" else "thousand"
         elif symbol in NAMES and (kind != "number" or len(symbol) > 1):
             spoken = name(NAMES[symbol], is_one=True)
         elif symbol in _RATES:

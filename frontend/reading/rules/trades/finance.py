@@ -5,7 +5,7 @@ from hwtts.frontend.reading.rules.trades.form import DECIMAL, NUMBER_ENDS, Form,
 
 _MARKETS = cue(
     """yield bond treasury treasuries note bund gilt stock share market index fund earnings revenue profit
-    margin return equity investor dividend capital quarter growth"""
+    margin return equity investor dividend capital spread curve quarter growth"""
 )
 
 FORMS = (
@@ -18,6 +18,7 @@ FORMS = (
     terms("p.a.|pa=per annum, pcm=per calendar month, pw|p/w=per week", after=r"(?:%|[$£€][\d,.]+k?) ?"),
     Form(rf"\(({DECIMAL})\)%", "negative {1} percent", cue("%")),
     Form(rf"\(({DECIMAL})%\)", "negative {1} percent", cue("%"), after=r"\b(?:was|were|is|of|to) "),
+    Form(r"(\d\d?)[Yy][-/](\d\d?)[Yy]\b", "{1} year {2} year", _MARKETS),
     Form(r"(\d\d?)[Yy]\b", "{1} year", _MARKETS),
     Form(r"([12])H((?:20)?\d\d)\b", "{1:nth} half of {2:pairs}", cue("h"), after=r"\bthe "),
     Form(r"([12])H((?:20)?\d\d)\b", "the {1:nth} half of {2:pairs}", _MARKETS | cue("sales guidance")),
@@ -38,4 +39,6 @@ FORMS = (
     Form(r"FY ?((?:20)?\d\d)[-/–]((?:20)?\d\d)\b", "F Y {1:pairs} {2:pairs}", cue("fy")),
     Form(r"(\d\d?)/([16]) ARM\b", "{1} {2} arm", cue("arm")),
     terms("Aaa=triple A, Baa=B double A, Aa=double A", cue("rate rating moody upgrade downgrade")),
+    terms("div.|Div.=dividend", then=r"(?= (?:yield|payout|growth|per))"),
+    Form(r"ca?\. ?(?=[$£€]\d)", "circa", cue("c ca")),
 )

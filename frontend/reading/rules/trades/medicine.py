@@ -95,4 +95,10 @@ FORMS = (
     terms("+ve=positive, -ve=negative", after=r"^|[ (]|[A-Z]"),
     terms("Wt|wt|Wt.=weight, Ht|ht|Ht.=height", then=r"(?=:? \d)"),
     terms("BID=B I D, TID=T I D, QID=Q I D", after=r"(?<!\ba)(?<!\bthe)(?<!\bto)(?<=[a-z\d]) "),
+    terms(
+        "neg.|neg=negative, pos.|pos=positive",
+        _CLINIC | cue("test result screen culture"),
+        after=r"\b(?:was|is|were|are|tested) |: ",
+    ),
+    Form(r"(\d\d?)d(?= ago\b)", "{1:day}", cue("ago")),
 )

@@ -17,6 +17,8 @@ _BLOWING = (
     r"|shifting|turning|light|(?:from|to|towards?|out of) the|mph|km/h|miles|mi|km)):? "
 )
 
+_REGION = r"(?= (?:Sea|Atlantic|Pacific|Pole|Wales|London|England|Europe|Asia)\b)"
+
 FORMS = (
     terms(
         """NNE=north northeast, NNW=north northwest, SSW=south southwest, WNW=west northwest,
@@ -52,4 +54,15 @@ FORMS = (
     Form(r"([NSEW])(?=/[NS][EW]\b)", {"N": "north", "S": "south", "E": "east", "W": "west"}, _WEATHER),
     terms("H. Res.|H.Res.=house resolution, S. Res.|S.Res.=senate resolution"),
     terms("Cong.=congress", after=r"\d(?:st|nd|rd|th|d) "),
+    terms(
+        "Rep.=representative, Sen.=senator, Gov.=governor",
+        after=r"(?:U\.S\.|[Ss]tate|former) ",
+        then="(?=,| [a-z])",
+    ),
+    terms(
+        _POINTS,
+        cue("sea atlantic pacific pole wales london england europe asia"),
+        after=r"\b[a-z]+ ",
+        then=_REGION,
+    ),
 )

@@ -5,7 +5,8 @@ from hwtts.frontend.reading.rules.trades.form import Form, terms
 
 _PRICES = cue(
     """£ cost paid pay price sum rent wage wages fee fare worth sold sell bought owe charge lent earn salary
-    income shilling pound guinea penny pence apiece a_week a_year per_annum a_head a_yard a_pound"""
+    income shilling pound guinea penny pence apiece a_week a_year legacy fortune annuity debt per_annum a_head
+    a_yard a_pound"""
 )
 _PENCE = r"(\d|1[01])"
 _BEFORE_A_DAY = r"\b(?:[Tt]he|[JFMASOND][a-z]{2,8}\.?) "
@@ -38,6 +39,7 @@ FORMS = (
     Form(r"([27]|1\d)/(6)(?![\w/]| of)", "{1} and {2}", cue("shilling guinea paid cost price")),
     Form(r"(?:½|1/2)d\b\.?", "halfpenny", cue("d"), after=r"\b(?:[Aa]|[Tt]he) "),
     Form(r"(?:½|1/2)d\b\.?", "a halfpenny", cue("d")),
+    terms("temp.=in the time of", then=r"(?= [A-Z][a-z]+\.? [IV]+\b)"),
     terms("Hen.=henry", then=r"(?= [IV]+\b)"),
     Form(rf"{_PENCE}d{_GOES_ON}", "{1:pence}", cue("d")),
     Form(rf"{_PENCE}d\b\.?", "{1:pence}", _PRICES | cue("s")),
@@ -65,6 +67,8 @@ FORMS = (
         cue("d"),
         kind="ordinal",
     ),
-    terms("Bart.=baronet", after=r"Sir [A-Z][\w .]+, "),
+    Form(r"(\d{1,3}(?:,\d{3})+)l\.(?=[,;)]| (?!of)[a-z])", "{1:pound}", cue("l")),
+    terms("qr.=quarter, cwt.=hundredweight", after=r"\b(?:per|a|the) "),
+    terms("Bart.=baronet, Knt.|Kt.=knight", after=r"Sir [A-Z][\w .]+, "),
     Form(r"(\d+) ?gs\b\.?", "{1:guinea}", _PRICES),
 )

@@ -3,6 +3,9 @@
 from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.rules.trades.form import Form, terms
 
+_HOW_FULL = "heaping|heaped|level|scant|rounded|packed|generous"
+_FULLNESS = frozenset(_HOW_FULL.split("|"))
+
 FORMS = (
     # "2 x 400g tins" counts the tins.
     Form(
@@ -27,4 +30,11 @@ FORMS = (
         "{1}",
         cue("large medium small whole ripe fresh"),
     ),
+    terms("opt.=optional", after=r"\(", then=r"(?=\))"),
+    terms(
+        "T|T.=tablespoon, t|t.=teaspoon, c|c.|C|C.=cup",
+        _FULLNESS,
+        after=rf"\b(?:1|[Aa]|[Oo]ne) (?:{_HOW_FULL}) ",
+    ),
+    terms("T|T.=tablespoons, t|t.=teaspoons, c|c.|C|C.=cups", _FULLNESS, after=rf"\d (?:{_HOW_FULL}) "),
 )

@@ -22,4 +22,9 @@ FORMS = (
     Form(r"M ?[☉⊙]", "solar masses", cue("m"), after=r"\d ?"),
     terms("(aq)=aqueous, (s)=solid, (l)=liquid, (g)=gas", cue("+ aq"), after=r"[A-Z][a-z]?\d?[-+]?"),
     Form(r"(\d\d?)S(?= (?:r[RD]NA|ribosom|subunit|proteasome))", "{1} S", cue("s")),
+    terms(
+        "wt%|wt.%|wt %=weight percent, vol%|vol.%=volume percent, mol%=mole percent, at.%=atomic percent",
+        after=r"\d ?",
+    ),
+    Form(r"([A-Za-z]):([A-Za-z])\b(?![:\\/])", "{1} to {2}", cue("ratio proportion")),
 )
