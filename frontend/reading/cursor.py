@@ -148,6 +148,9 @@ class Cursor:
         at = self.text.rfind(quote, 0, self.position)
         return at == 0 or (at > 0 and self.text[at - 1] in " (=[")
 
+    def follows_operand(self) -> bool:
+        return self.kind in ("number", "letter") or self.before(2).strip().endswith((")", "|"))
+
     def has_determiner(self) -> bool:
         """Whether a quantity that starts here stands inside a noun phrase: "a", "her", "a new"."""
         if self.previous in DETERMINERS or (self.previous.endswith("'s") and self.previous not in PRONOUNS):

@@ -15,9 +15,7 @@ _PLAIN = re.compile(
     re.VERBOSE,
 )
 _NEVER = word_set(
-    """Tel Ste Rte Vol Fig Apt Ext ext Exp ie Ok ok aka lol imo imho omg idk al Ab Eb Em Am sin cos tan log po
-    bid tid qid qod npo yoy pa precip agg pens Utd neg pos Precip med Baa Aa aet qoq Tstorms Vit vit lge Afib
-    afib abx Na Cat Yrs Amdt aff'd rev'd Ass'n Comm'n Dep't Sec'y Att'y Cir"""
+    """Tel Ste Rte Vol Fig Apt Ext ext Exp ie Ok ok aka lol imo imho omg idk al Ab Eb Em Am sin cos tan log"""
 ).union(
     short_forms.TITLES,
     short_forms.CONNECTIVES,
@@ -26,16 +24,16 @@ _NEVER = word_set(
     short_forms.LOWER_CASE_MONTHS,
     short_forms.STREETS,
     short_forms.NEWSPAPER_STATES,
+    short_forms.TERMS,
 )
 _NOT_WITH_STOP = frozenset().union(
     short_forms.BEFORE_NUMBER,
     short_forms.BEFORE_NAME,
     short_forms.BOOKS,
     short_forms.WITH_STOP,
-    word_set(
-        """Pub Long long adj Adj med lge Amend div opt Cong Hen Bus Fam Pen Lab Proc Ins Educ Bart Batt Bde
-        Cav Inf Const def Fed Cal Sup Exh Exs App obedt obdt obt servt affectly recd"""
-    ),
+    short_forms.LEADING,
+    short_forms.TERMS_WITH_STOP,
+    ("Pub", "Long", "long"),
 )
 _BEFORE_A_NUMERAL = word_set("type phase stage class war chapter part")
 _STRETCHED = re.compile(r"(.)\1\1")

@@ -92,6 +92,7 @@ _RULES = {
         ("romans.numeral", "[Ⅰ-ⅿ]"),
         ("dashes.dash", "[-–—]"),
         ("punctuation.mark", r"""[.,;:?!()\[\]{}"']"""),
+        ("slashes.slash", "/"),
         ("symbols.symbol", ""),
     ),
 }

@@ -10,6 +10,10 @@ _AMOUNT = re.compile(rf" ?-?[{CURRENCY_SIGNS}]?(?:\.?\d|[¼-¾⅐-⅞π∞√])"
 _OPERATOR = re.compile(r"[=×÷^≈≠²√]| [+*] |\d\*\d|[*/]\(\d|\d\)[*/]|\d\(\d+-\d+\)")
 _RANGE_KINDS = ("number", "money", "time", "date", "unit", "year", "ordinal")
 _GRADE = r"\b(?:[A-D]|AB|O|AA+|BBB?|CCC|Rh)$"
+# The dash of "Figures 3a-c", "§ 5(a)-(c)" and "V1-V4".
+_BETWEEN_LABELS = re.compile(
+    r"(?<=\d[a-g]).[b-h]\b|(?<=\(\w\)).\(\w\)|(?<=\b([A-Z])\d).\1\d\d?\b|(?<=\b([A-Z])\d\d).\2\d\d\b"
+)
 _OPTION = r"--[a-z]|-[a-z]{1,2}\b|-[A-Z] (?=[a-z])"
 ASKING_A_SUM = cue("what_is what_s solve calculate compute simplify evaluate")
 _BLOOD = cue("blood donor transfusion plasma platelet rh")
@@ -65,19 +69,9 @@ def _between_operands(cursor: Cursor, before: str, end: int) -> str:
     is_amount = _AMOUNT.match(text, end)
     if cursor.kind == "number" and before == " " and re.match(r" [-(]-?\d", cursor.after(end)):  # 3 - -2.
         return "minus"
-    if re.search(r"\d[a-g]$", cursor.before(2)) and re.match(r"[b-h]\b", cursor.after(end)):  # Figures 3a-c.
+    if cursor.match(_BETWEEN_LABELS) or (is_amount and cursor.kind == "unit" and before in ('"', "'")):
         return "to"
-    if re.search(r"\w\)?\(\w{1,3}\)$", cursor.before(8)) and re.match(
-        r"\(\w{1,3}\)", cursor.after(end)
-    ):  # § 5(a)-(c).
-        return "to"
-    if is_amount and cursor.kind == "unit" and before in ('"', "'"):  # 2"-4".
-        return "to"
-    if (first := re.search(r"\b([A-Z])\d\d?$", cursor.before(4))) and re.match(
-        rf"{first[1]}\d\d?\b", cursor.after(end)
-    ):
-        return "to"
-    if is_amount and not is_spaced_after and (before in ' ([=:,/~<>≈"^' or before == ""):
+    if is_amount and not is_spaced_after and before in ("", *' ([=:,/~<>≈"^'):
         is_lopsided_range = cursor.kind in ("year", "time", "date") and before == " "
         return "to" if is_lopsided_range else "minus"
     if is_amount and cursor.word_before() in ("UTC", "GMT"):

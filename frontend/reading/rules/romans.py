@@ -5,6 +5,7 @@ import unicodedata
 
 from hwtts.frontend.pronunciation.dictionary import is_also_name, is_common, is_known
 from hwtts.frontend.reading import numbers
+from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.short_forms import BOOKS
 from hwtts.frontend.reading.vocabulary import (
@@ -41,6 +42,10 @@ _DRUG_ENDINGS = tuple(
     word_set(
         """cin illin arin olol dol fol ine one ide ix ex pam lam mab azole xime tron yl fran ivan udid enem"""
     )
+)
+_TREATMENT = cue(
+    """give given administer push dose mg mcg ml infuse infusion bolus drip fluids antibiotic patient nurse
+    prn daily"""
 )
 _NO_RULERS = word_set("sir mister missus miss lady lord doctor uncle aunt")
 _PAST_TENSES = word_set(
@@ -128,7 +133,7 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
     has_rank = is_name and any(word in _RANKS for word in cursor.recent(4)[1:])
     if is_after_name and is_small and (previous in _RULERS or has_rank) and not is_initial:
         return "ruler"
-    if letters == "IV" and _may_be_drug(previous) and following != "of" and not _is_full_name(cursor):
+    if letters == "IV" and following != "of" and _is_intravenous(cursor):
         return ""
     is_in_title = previous == "the" and following.istitle() and is_small and letters not in ("IV", "XXX")
     if (is_in_title or following.lower() in ("century", "dynasty", "corps", "olympiad")) and len(letters) > 1:
@@ -153,8 +158,12 @@ def _is_list_marker(cursor: Cursor, letters: str, end: int) -> bool:
     return starts_item and (len(letters) > 1 or is_common(cursor.word_after(end + 1).lower()))
 
 
-def _may_be_drug(name: str) -> bool:
-    return name.endswith(_DRUG_ENDINGS) or (name != "" and not is_known(name))
+def _is_intravenous(cursor: Cursor) -> bool:
+    name = cursor.previous
+    if not name or name in _SEQUELS:
+        return False
+    may_be_drug = name.endswith(_DRUG_ENDINGS) or not is_known(name)
+    return cursor.is_near(_TREATMENT) or (may_be_drug and not _is_full_name(cursor))
 
 
 def _is_heading(cursor: Cursor, letters: str) -> bool:

@@ -10,9 +10,7 @@ from hwtts.frontend.reading.rules import units
 from hwtts.frontend.reading.rules.dashes import is_blood_group
 from hwtts.frontend.reading.rules.sign_names import NAMES, greek
 from hwtts.frontend.reading.vocabulary import (
-    CURRENCY_SIGNS,
     FUNCTION_WORDS,
-    PERIODS,
     PREPOSITIONS,
     may_be_noun,
     table,
@@ -36,13 +34,6 @@ _BRACKETED = re.compile(r"</?[A-Za-z][^<>]{0,50}(?<![ =-])>")
 _CLOSED = re.compile(f"{_BRACKETED.pattern}$")
 _MENU_ITEM = re.compile(r" ?[A-Z][a-z]")
 _STARS = re.compile(r"(?=[★☆]{3,10}(?![★☆]))★+☆*(?![★☆])")
-# What follows the slash of "200g/7oz" and of "5 mg/5 mL".
-_SAME_MEASURE = re.compile(
-    r" ?[\d.½¼¾ ]+(?:oz|fl\.? ?oz|lbs?|in|ft|cups?|pints?|mph|°? ?[CF])\b"
-    r"|(?<=sp/)\d|(?<=[CFz]/)(?:[Gg]as|fan|\d+ ?g\b)"
-)
-_PER_AMOUNT = re.compile(r" ?(?:1(?:00|,?000)?|1\.73) ?[A-Za-z]|[\d.]+ ?(?:m[lL]|h|hrs?|hours)\b")
-_COUNTED = re.compile(r"\d\w? [A-Za-z]{3,}$")
 _GREEK = re.compile(r"[Α-ω](?![Ͱ-Ͽἀ-῿])")
 
 
@@ -67,10 +58,6 @@ def symbol(cursor: Cursor) -> bool:
         if sign[0] in _SEPARATORS or sign == ">":
             cursor.punctuate(",")
         return cursor.skip(end)
-    if sign == "/" and _COUNTED.search(cursor.before(20)) and units.say_rate(cursor):  # 45 tokens/s.
-        return True
-    if sign == "/":
-        return cursor.say(_slash(cursor, end), end, "sign")
     if _is_stray(cursor, sign, end):
         return cursor.leave_out(end, pause=False)
     if spoken := _by_context(cursor, sign, end) or _name(sign):
@@ -85,7 +72,9 @@ def _is_stray(cursor: Cursor, sign: str, end: int) -> bool:
     if sign == ">":
         return not cursor.words and not re.match(r" ?[$£€]?\d", cursor.after(end))
     if sign == "<":
-        return cursor.before(1) in ("", " ") and cursor.after(end, 1).isalpha() and not _has_operand(cursor)
+        return (
+            cursor.before(1) in ("", " ") and cursor.after(end, 1).isalpha() and not cursor.follows_operand()
+        )
     return sign == "\\" and end == len(cursor.text)
 
 
@@ -110,7 +99,13 @@ def _is_punctuation(cursor: Cursor, sign: str, end: int) -> bool:
         is_closing = _CLOSED.search(cursor.before() + sign) and not _compares_letters(cursor, end)
         return bool(is_menu or is_closing)
     is_long = len(sign) > 3 or (len(sign) == 3 and (end == len(cursor.text) or not cursor.words))
-    is_ruled_line = is_long and sign.isascii() and not cursor.before(1).strip() and not _has_operand(cursor)
+    is_ruled_line = (
+        is_long
+        and sign.isascii()
+        and sign != "+/-"
+        and not cursor.before(1).strip()
+        and not cursor.follows_operand()
+    )
     return (
         (is_ruled_line and not cursor.after(end, 1).strip())
         or character in _JOINTS + _SEPARATORS
@@ -122,7 +117,7 @@ def _is_punctuation(cursor: Cursor, sign: str, end: int) -> bool:
 def _compares_letters(cursor: Cursor, end: int) -> bool:
     """As in "a<b and c>d", which has no brackets."""
     is_tight = cursor.before(1) != " " and cursor.after(end, 1).isalnum()
-    return is_tight and _has_operand(cursor) and len(cursor.word_after(end)) < 2
+    return is_tight and cursor.follows_operand() and len(cursor.word_after(end)) < 2
 
 
 def _opens_absolute_value(cursor: Cursor, end: int) -> bool:
@@ -131,7 +126,7 @@ def _opens_absolute_value(cursor: Cursor, end: int) -> bool:
 
 def _multiplies(cursor: Cursor, end: int) -> bool:
     has_right = re.match(r" ?(?:[\d(]|[-.$]\d|[A-Za-z]\b)", cursor.after(end))
-    return _has_operand(cursor) and bool(has_right)
+    return cursor.follows_operand() and bool(has_right)
 
 
 def _by_context(cursor: Cursor, sign: str, end: int) -> str:
@@ -181,10 +176,6 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str:
     return ""
 
 
-def _has_operand(cursor: Cursor) -> bool:
-    return cursor.kind in ("number", "letter") or cursor.before(2).strip().endswith((")", "|"))
-
-
 def _comparison(cursor: Cursor, sign: str, end: int) -> str:
     is_spaced = cursor.before(1) == cursor.after(end, 1) == " "
     is_amount = bool(re.match(r" ?[-$£€]?\.?\d", cursor.after(end)))
@@ -193,35 +184,9 @@ def _comparison(cursor: Cursor, sign: str, end: int) -> str:
     if cursor.previous in _COPULAS:
         return NAMES[sign].removeprefix("is ")
     is_adverb = not is_spaced or cursor.previous in PREPOSITIONS or cursor.previous in _BOUNDED
-    if not cursor.words or (is_amount and not _has_operand(cursor) and is_adverb):
+    if not cursor.words or (is_amount and not cursor.follows_operand() and is_adverb):
         return _BOUNDS[sign]
     return ""
-
-
-def _slash(cursor: Cursor, end: int) -> str:
-    before, after, following = cursor.before(1), cursor.after(end, 2).strip()[:1], cursor.word_after(end)
-    if cursor.kind == "unit" and _SAME_MEASURE.match(cursor.text, end):
-        return "or"
-    is_rate = cursor.kind in ("money", "unit") and (following or _PER_AMOUNT.match(cursor.text, end))
-    if following in PERIODS or is_rate:
-        return "" if cursor.previous in PERIODS and following else "per"
-    if cursor.kind == "number" and after in CURRENCY_SIGNS and after:  # Three for a dollar.
-        return "for"
-    if cursor.previous == "f" and after.isdigit() and not cursor.is_near(EQUATION):  # A lens's aperture.
-        return ""
-    is_formula = (
-        after.isdigit()
-        or after == "("
-        or (len(following) == 1 and (before == " " or cursor.is_near(EQUATION)))
-    )
-    if _has_operand(cursor) and is_formula:
-        return "divided by" if before == " " else "over"
-    if (cursor.previous, following) in (("he", "she"), ("his", "her"), ("him", "her")):
-        return "or"
-    if before == " " and following:
-        cursor.punctuate(",")
-    # Between words it marks alternatives, and is not spoken.
-    return "slash" if before.isdigit() or after.isdigit() or cursor.word_before() == "r" else ""
 
 
 def _power(cursor: Cursor, power: re.Match[str]) -> bool:

@@ -91,11 +91,9 @@ def _length_of_time(cursor: Cursor, found: re.Match[str]) -> str:
     """Minutes and seconds, or hours and minutes, where the words beside them measure a time."""
     end = found.end()
     is_measured = _LASTS.search(cursor.before(30)) or _LONG.match(cursor.text, end)
-    is_timed = (
-        cursor.previous == "in"
-        or cursor.previous in _TIMING
-        or (cursor.previous in ("for", "to") and cursor.is_near(_TIMING, 5))
-    )
+    is_taken = cursor.previous == "in" and cursor.recent(2)[-1] not in ("check", "clock", "sign", "log")
+    is_set = cursor.previous in ("for", "to") and cursor.is_near(_TIMING, 5)
+    is_timed = is_taken or is_set or cursor.previous in ("rest", "hold")
     is_left = re.match(r" (?:left|remaining|to go|to play)\b", cursor.after(end))
     # Other minutes are said as on a clock, but "one o'clock" would mislead.
     is_whole = found["m"] == "00" and (is_timed or is_left)

@@ -50,6 +50,8 @@ SENSES = {
     "Ga": [(_DEEP_TIME, "billion years/billion years")],
     "ka": [(_DEEP_TIME, "thousand years/thousand years")],
     "cts": [(cue("guilty charge indict convict felony"), "count")],
+    "pg": [(cue("ml l mg concentration level"), "picogram")],
+    "Mt": [(cue("emission carbon co output production"), "megaton")],
     "G": [(cue("needle catheter cannula gauge"), "gauge/gauge")],
     "M": [(_SOLUTIONS, "molar/molar")],
     "U": [(_INSULIN | cue("enzyme l ml kg"), "unit")],
@@ -79,5 +81,8 @@ SENSES = {
     ],
     "pp": [(_MOVES | cue("up down %"), "percentage point")],
     "kt": [(cue("gold"), "karat/karat")],
-    "ppt": [(cue("pfas water concentration salinity"), "part* per trillion")],
+    "ppt": [
+        (cue("pfas water concentration salinity"), "part* per trillion"),
+        (_MOVES | cue("up down %"), "percentage point"),
+    ],
 }

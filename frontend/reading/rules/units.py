@@ -13,7 +13,15 @@ from hwtts.frontend.reading.rules.unit_senses import (
     NUMBERED_THINGS,
     SENSES,
 )
-from hwtts.frontend.reading.vocabulary import COMPASS, FUNCTION_WORDS, PERIODS, describes, table, word_set
+from hwtts.frontend.reading.vocabulary import (
+    COMPASS,
+    FUNCTION_WORDS,
+    PERIODS,
+    describes,
+    is_plural_noun,
+    table,
+    word_set,
+)
 
 _PREFIXES = table("sq|²|2=square, cu|³|3=cubic, fl=fluid")
 _LENGTHS = word_set("m km cm mm in ft yd mi")
@@ -92,7 +100,10 @@ def _is_temperature(cursor: Cursor, found: re.Match[str]) -> bool:
     before = cursor.text[max(0, found.start() - 24) : found.start()]
     if re.search(r"(?:(?<!\w)-|\.)\d+$", before):
         return True
-    if cursor.follows(NUMBERED_THINGS, 4):
+    is_name = re.match(r"-\d+s?\b(?![CF°])", cursor.after(found.end())) or (
+        found["gap"] and is_plural_noun(cursor.word_after(found.end()))
+    )
+    if is_name or cursor.follows(NUMBERED_THINGS, 4):
         return False
     return cursor.is_near(HEAT) or (not found["gap"] and bool(_REACHING.search(before)))
 

@@ -1,23 +1,19 @@
 """Programs, servers and models, as they are written of in prose."""
 
 from hwtts.frontend.reading.cues import cue
-from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
+from hwtts.frontend.reading.rules.trades.form import NO_NOUN, NUMBER_ENDS, Form, terms
 
 _WEB = cue(
     """api http https server request response respond endpoint return throw redirect page url client browser
     gateway proxy nginx code forbidden unauthorized not_found bad_request"""
 )
 _STATUS = r"20[0-46]|30[0-478]|40\d|41[0358]|42[29]|451|50[0-4]"
-# What can follow a status, and would not follow a count.
-_NO_NOUN = (
-    r"(?=[.,;:)]?$|[.,;:)] | [A-Z]| (?:response|status|page|redirect|code)s?\b"
-    r"| (?:if|when|on|for|or|and|with|instead|because|to|in|from)\b)"
-)
+_AFTER_A_STATUS = rf"(?:{NO_NOUN}|(?= (?:response|status|page|redirect|code)s?\b))"
 _BEFORE_A_STATUS = r"(?i:\b(?:an?|the|return\w*|with|gets?|getting|got|https?|or|and|throws?)) "
 
 FORMS = (
     Form(
-        rf"({_STATUS}){_NO_NOUN}",
+        rf"({_STATUS}){_AFTER_A_STATUS}",
         "{1:pairs}",
         _WEB,
         after=_BEFORE_A_STATUS,
@@ -31,8 +27,8 @@ FORMS = (
     Form(
         rf"([0-7]{{3,4}}){NUMBER_ENDS}",
         "{1:digits}",
-        cue("chmod umask permission"),
-        after=r"(?:chmod(?: -R)?|umask|to|permissions?) ",
+        cue("chmod umask"),
+        after=r"(?:chmod(?: -R)?|umask) ",
     ),
     Form(
         r"-([a-z]{2,4})(?![\w-])",
@@ -43,4 +39,10 @@ FORMS = (
     Form(r"!(?=[a-z(])", "not", cue("if &"), after=r"[ (]"),
     Form(r"(\d+)(?:\.0)?B(?=[- ]param)", "{1} billion", cue("b")),
     terms("K8s|k8s=kubernetes, NaN=nan"),
+    Form(
+        rf"(0?[4-7][0-7][0-7]){NO_NOUN}",
+        "{1:digits}",
+        cue("permissions"),
+        after=r"\b(?:to|are|of|permissions) ",
+    ),
 )

@@ -11,10 +11,14 @@ _MARKETS = cue(
 FORMS = (
     terms(
         """y/y|Y/Y|yoy|YOY|y-o-y|Y-o-Y=year over year, q/q|Q/Q|qoq|QOQ|q-o-q=quarter over quarter,
-        m/m|M/M|MoM|m-o-m=month over month, WoW=week over week, d/d=day over day""",
+        m/m|M/M|MoM|m-o-m=month over month, d/d=day over day""",
         after=r"^|[\d%a-z),] \(?",
     ),
-    terms("w/w|W/W=week over week", cue("rose fell up down rise fall gain drop increase decrease")),
+    terms(
+        "w/w|W/W|WoW=week over week",
+        cue("rose fell up down rise fall gain drop increase decrease"),
+        after=r"[%\d] \(?",
+    ),
     terms("p.a.|pa=per annum, pcm=per calendar month, pw|p/w=per week", after=r"(?:%|[$£€][\d,.]+k?) ?"),
     Form(rf"\(({DECIMAL})\)%", "negative {1} percent", cue("%")),
     Form(rf"\(({DECIMAL})%\)", "negative {1} percent", cue("%"), after=r"\b(?:was|were|is|of|to) "),
@@ -28,7 +32,7 @@ FORMS = (
         "FTSE=footsie, DAX=dax, ROE=R O E, ROA=R O A, ROIC=R O I C, EBIT=E bit, AUM=A U M, NAV=N A V",
         _MARKETS,
     ),
-    terms("FTSE=footsie, adj.|Adj.=adjusted, mkt=market, Mkt=market"),
+    terms("FTSE=footsie, mkt=market, Mkt=market"),
     Form(
         rf"(1031|1040|1099|529){NUMBER_ENDS}",
         "{1:pairs}",
@@ -41,4 +45,5 @@ FORMS = (
     terms("Aaa=triple A, Baa=B double A, Aa=double A", cue("rate rating moody upgrade downgrade")),
     terms("div.|Div.=dividend", then=r"(?= (?:yield|payout|growth|per))"),
     Form(r"ca?\. ?(?=[$£€]\d)", "circa", cue("c ca")),
+    terms("adj.|Adj.=adjusted", then=r"(?= (?:[A-Z]{2}|net|earnings|operating|margin|profit|revenue|close))"),
 )

@@ -10,6 +10,11 @@ from hwtts.frontend.reading.vocabulary import table
 
 DECIMAL = r"\d+(?:\.\d+)?"
 NUMBER_ENDS = r"(?![\w%]|[-–.,:/]\d)"
+# A number that a noun follows is a count, whatever its cue.
+NO_NOUN = (
+    r"(?=[.,;:!?)]*$|[.,;:!?)]+ | [A-Z(]| (?:a|after|against|and|as|at|because|but|by|down|for|from"
+    r"|if|in|instead|off|on|or|over|thanks|the|to|up|when|while|with)\b)"
+)
 
 
 class Form(NamedTuple):

@@ -65,5 +65,5 @@ FORMS = (
         Ins.=insurance, Educ.=education, Evid.=evidence""",
         then=r"(?= (?:Proc\. )?(?:Code|Law)\b)",
     ),
-    terms("Rev. Stat.=revised statutes, Gen. Stat.=general statutes, Code Ann.=code annotated"),
+    terms("Rev. Stat.=revised statutes, Gen. Stat.=general statutes"),
 )

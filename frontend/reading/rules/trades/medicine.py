@@ -15,10 +15,6 @@ _CLINIC = _DOSING | cue(
 )
 _AGE = r"(\d{1,3})[- ]?(?:y/o|y\.o\.?|yo|YO|Y/O)"
 _YEARS_OLD = cue("y yo yom yof")
-# What a Roman numeral counts in a clinic, and the kings who had the number.
-_NOT_A_ROUTE = (
-    r"(?i:stage|grade|type|class|phase|level|nerve|factor|schedule|cn|chapter|part|act|henry|george)"
-)
 
 FORMS = (
     Form(rf"{_AGE} ?M\b", "{1} year old male", _YEARS_OLD),
@@ -31,13 +27,12 @@ FORMS = (
     ),
     Form(rf"{_AGE}(?= (?:male|female|man|woman|boy|girl|child|patient))", "{1} year old", _YEARS_OLD),
     Form(rf"{_AGE}(?!\w)", "{1:year} old", _YEARS_OLD),
-    Form(r"IV\b", "I V", _CLINIC - cue("iv"), after=rf"^|\(|(?:^|\W)(?!{_NOT_A_ROUTE} )[\w%]+[,:)]? "),
     terms(
-        """PO|po=P O, BID|bid=B I D, TID|tid=T I D, QID|qid=Q I D, QOD|qod=Q O D, NPO|npo=N P O, IM=I M,
+        """PO|po=P O, BID=B I D, TID|tid=T I D, QID|qid=Q I D, QOD|qod=Q O D, NPO|npo=N P O, IM=I M,
         OD=O D, OU=O U, SQ=S Q, SubQ|subQ=sub Q""",
         _DOSING - cue("bid take taken taking give given drop unit cap push"),
     ),
-    terms("OR=O R, SOB=S O B, PET=pet, AFib|Afib|afib=A fib, Na=N A", _CLINIC, after=r"[a-z,:] "),
+    terms("SOB=S O B, PET=pet, AFib|Afib|afib=A fib, Na=N A", _CLINIC, after=r"[a-z,:] "),
     Form(r"[qQ]\.? ?(\d\d?)[-–](\d\d?) ?(?:h|hrs?|H|hours)\b", "every {1} to {2} hours", cue("q")),
     Form(r"[qQ]\.? ?(\d\d?) ?(?:h|hrs?|H)\b", "every {1:hour}", cue("q")),
     Form(r"q ?(\d\d?) ?min\b", "every {1:minute}", cue("q")),
@@ -71,12 +66,6 @@ FORMS = (
     terms("HER2+=her two positive, HER2-=her two negative, HER2=her two", then=r"(?![a-z])"),
     terms("Dx=diagnosis", then="(?=:)"),
     terms("c/o|C/O=complains of", _CLINIC, then="(?= [a-z]| SOB)"),
-    terms(
-        "Pt|pt|Pt.|pt.=patient",
-        _CLINIC - cue("pt") | cue("is was has reports states"),
-        after=r"^|[^\d] ",
-        then=r"(?= [a-z])",
-    ),
     Form(rf"(20|6)/(\d{{1,3}}){NUMBER_ENDS}", "{1} {2}", cue("vision acuity eye eyesight sight")),
     Form(
         rf"(\d\d?)/([56]|10|15|30){NUMBER_ENDS}(?! of)",
@@ -101,4 +90,9 @@ FORMS = (
         after=r"\b(?:was|is|were|are|tested) |: ",
     ),
     Form(r"(\d\d?)d(?= ago\b)", "{1:day}", cue("ago")),
+    terms("bid=B I D", after=r"\b(?:mg|mcg|g|m[lL]|po|PO|tabs?|tablets?|caps?|puffs?|drops?) "),
+    terms("Pt|pt|Pt.|pt.=patient", _CLINIC - cue("pt"), after=r"^|[^\d] ", then=r"(?= [a-z])"),
+    terms(
+        "Pt|pt|Pt.|pt.=patient", after=r"^|[^\d] ", then=r"(?= (?:is an? \d|reports|states|was (?:s/p|seen)))"
+    ),
 )

@@ -1,7 +1,7 @@
 """News and weather."""
 
 from hwtts.frontend.reading.cues import cue
-from hwtts.frontend.reading.rules.trades.form import DECIMAL, Form, terms
+from hwtts.frontend.reading.rules.trades.form import DECIMAL, NO_NOUN, Form, terms
 
 _WEATHER = cue(
     """wind gust breeze storm hurricane typhoon cyclone tornado swell move heading track mph kph knot kt mile
@@ -25,7 +25,7 @@ FORMS = (
         WSW=west southwest, ENE=east northeast"""
     ),
     terms("SSE=south southeast, ESE=east southeast", _WEATHER),
-    terms(_POINTS, _WEATHER, after=_BLOWING, then=r"(?!\.[A-Z]|-[a-z\d])"),
+    terms(_POINTS, _WEATHER, after=_BLOWING, then=rf"(?:{NO_NOUN}|(?= \d| of| near| around| late| over))"),
     terms(
         _POINTS,
         _WEATHER,

@@ -10,6 +10,10 @@ _PRICES = cue(
 )
 _PENCE = r"(\d|1[01])"
 _BEFORE_A_DAY = r"\b(?:[Tt]he|[JFMASOND][a-z]{2,8}\.?) "
+_BEFORE_A_PRICE = r"\b(?:costs?|paid|pay|for|was|were|at|of|worth|only|but|earned|owed|charged|him|me|us) "
+_BEFORE_A_TIME = (
+    r"(?i:the|my|your|his|her|our|their|early|late|mid|in|after|every|within|took|takes|wait|timeout)"
+)
 _GOES_ON = r"\.(?=[,;)]| [a-z])"
 
 FORMS = (
@@ -17,15 +21,9 @@ FORMS = (
     Form(rf"(\d\d?) ?s\.?,? {_PENCE}(?:½| 1/2) ?d\b\.?", "{1:shilling} and {2:pence} halfpenny", cue("s")),
     Form(rf"£ ?(\d+)[/.-](1?\d)[/.-]{_PENCE}\b", "{1:pound} {2:shilling} and {3:pence}", cue("£")),
     Form(r"(\d\d?) ?s\b\.?", "{1:shilling}", cue("£ l"), after=r"(?:£ ?[\d,]+|\dl\.),? "),
-    Form(
-        rf"([1-9]|1\d|2[015]|[345]0)s(?:\.$|{_GOES_ON})",
-        "{1:shilling}",
-        _PRICES,
-        after=r"(?<!the )(?<!his )(?<!her )(?<!')",
-    ),
-    Form(rf"(\d\d?)s{_GOES_ON}", "{1:shilling}", cue("s"), after=r"(?<!the )(?<!')"),
     Form(r"(\d\d?)/[-–—](?!\w)", "{1:shilling}", _PRICES),
-    Form(r"(\d{1,3}(?:,\d{3})*|\d+)l\.(?=$|[,;)]| [a-z\d])(?! of)", "{1:pound}", _PRICES | cue("s")),
+    Form(r"(\d{1,3}(?:,\d{3})*|\d+)l\.(?=$|[,;)]| [a-z\d])(?! of)", "{1:pound}", _PRICES),
+    Form(r"(\d+)l\.(?=,? \d\d?s\.)", "{1:pound}", cue("l")),
     Form(
         r"(2?[23])d(?=[,.]| (?:of|day|[A-Z][a-z]+)\b)",
         "{1:nth}",
@@ -36,13 +34,11 @@ FORMS = (
     Form(r"(\d\d?)(?:st|nd|rd|th|d) inst\b\.?", "{1:nth} instant", cue("inst")),
     Form(r"(\d\d?)(?:st|nd|rd|th|d) ult\b\.?", "{1:nth} ultimo", cue("ult")),
     Form(rf"{_PENCE}½d\b\.?", "{1:pence} halfpenny", cue("d")),
-    Form(r"([27]|1\d)/(6)(?![\w/]| of)", "{1} and {2}", cue("shilling guinea paid cost price")),
     Form(r"(?:½|1/2)d\b\.?", "halfpenny", cue("d"), after=r"\b(?:[Aa]|[Tt]he) "),
     Form(r"(?:½|1/2)d\b\.?", "a halfpenny", cue("d")),
     terms("temp.=in the time of", then=r"(?= [A-Z][a-z]+\.? [IV]+\b)"),
     terms("Hen.=henry", then=r"(?= [IV]+\b)"),
     Form(rf"{_PENCE}d{_GOES_ON}", "{1:pence}", cue("d")),
-    Form(rf"{_PENCE}d\b\.?", "{1:pence}", _PRICES | cue("s")),
     terms(
         """&c.|&c=et cetera, obedt.|obdt.|obt.=obedient, servt.=servant, affectly.=affectionately,
         recd.=received, 8vo|8vo.=octavo, 4to|4to.=quarto""",
@@ -71,4 +67,13 @@ FORMS = (
     terms("qr.=quarter, cwt.=hundredweight", after=r"\b(?:per|a|the) "),
     terms("Bart.=baronet, Knt.|Kt.=knight", after=r"Sir [A-Z][\w .]+, "),
     Form(r"(\d+) ?gs\b\.?", "{1:guinea}", _PRICES),
+    Form(r"([1-9]|1\d|2[015]|[345]0)s\.$", "{1:shilling}", _PRICES, after=_BEFORE_A_PRICE),
+    Form(rf"(\d\d?)s{_GOES_ON}", "{1:shilling}", cue("s"), after=rf"^|\(|(?:^| )(?!{_BEFORE_A_TIME} )\S+ "),
+    Form(rf"{_PENCE}d\.$", "{1:pence}", _PRICES, after=_BEFORE_A_PRICE),
+    Form(
+        r"([27]|1\d)/(6)(?![\w/]| of)",
+        "{1} and {2}",
+        cue("shilling guinea paid cost price"),
+        after=_BEFORE_A_PRICE,
+    ),
 )

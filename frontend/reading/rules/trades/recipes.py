@@ -21,7 +21,7 @@ FORMS = (
     terms(
         "lg|lg.|lge|lge.|lrg|lrg.=large, sm.|sml|sml.=small, med.=medium",
         after=r"(?:\d|\b(?:[Aa]|[Oo]ne|two|over|on|to|or)) ",
-        then=r"(?= [a-z]|-[hl])",
+        then=r"(?= [a-z]|-[hl])(?! (?:student|school|cent|hist|record))",
     ),
     Form(r"(\d\d)/(\d\d)(?= (?:count|ct)\b)", "{1} to {2}", cue("count ct")),
     terms("med=medium", cue("heat size"), then=r"(?=-(?:high|low|size))"),

@@ -3,13 +3,11 @@
 from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.rules.trades.form import Form, terms
 
-_GENES = cue("end utr dna rna mrna strand primer direction prime exonuclease overhang sequence")
+_GENES = cue("utr dna rna mrna strand polymerase exonuclease overhang sequence")
 _STATISTICS = cue("ci p odds confidence")
 
 FORMS = (
-    Form(r"([35])'(?![\d\"'])", "{1} prime", _GENES - cue("end direction")),
-    Form(r"([35])'(?=[- ]ends?\b| ?(?:to|→|-+>) ?[35]')", "{1} prime", cue("end to")),
-    Form(r"([35])'", "{1} prime", cue("to"), after=r"[35]' ?(?:to|→|-+>) ?"),
+    Form(r"([35])'(?![\d\"'])", "{1} prime", _GENES),
     terms("OR=O R, aOR=adjusted O R, SEM=S E M", _STATISTICS, then=r"(?=,? ?[=:]? ?\d)"),
     terms("w/v=weight per volume, v/v=volume per volume, w/w=weight per weight", cue("%"), after=r"%\)? \(?"),
     Form(r"[x×] ?g\b", "times G", cue("g"), after=r"\d ?"),
@@ -27,4 +25,5 @@ FORMS = (
         after=r"\d ?",
     ),
     Form(r"([A-Za-z]):([A-Za-z])\b(?![:\\/])", "{1} to {2}", cue("ratio proportion")),
+    Form(r"([35])'(?=[- ]ends?\b)", "{1} prime", cue("end")),
 )

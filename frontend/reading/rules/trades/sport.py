@@ -1,16 +1,16 @@
 """Scores, records and the statistics of games."""
 
 from hwtts.frontend.reading.cues import cue
-from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
+from hwtts.frontend.reading.rules.trades.form import NO_NOUN, NUMBER_ENDS, Form, terms
 
 _CRICKET = cue(
-    """overs wicket stumps innings bowled bowler bowling batsman batting cricket all_out declared chase odi
-    unbeaten spinner seamer not_out crease"""
+    """overs wicket stumps innings bowled bowler bowling batsman cricket all_out declared chase odi spinner
+    seamer not_out crease"""
 )
 _CRICKET_SIDES = cue("india england australia pakistan zealand africa lanka indies bangladesh afghanistan")
 _BASEBALL = cue(
     """inning pitch pitcher starter reliever bullpen strikeout homer rbi bat batted batting hit hitting hitter
-    slug slugging slash obp ops whip ip walk"""
+    slug slugging slash obp ops whip ip"""
 )
 _FOOTBALL = cue(
     """goal goalless draw drew nil penalty penalties half_time full_time extra_time stoppage aggregate agg
@@ -20,25 +20,24 @@ _FOOTBALL = cue(
 _TENNIS = cue("set serve tennis wimbledon deuce tiebreak break_point match_point seed semifinal final")
 _STANDINGS = cue("improve fell fall drop dropped move record season start streak")
 _GAMES = cue("beat won win lost host visit face play lead defeat game team season coach victory")
-_BETTING = cue("odds bet bookmaker bookie favourite favorite outsider horse priced longshot shot")
+_BETTING = cue("odds bet bookmaker bookie favourite favorite outsider horse priced longshot")
 _PLAYERS = cue("lb lbs pound pounder tall stand guard forward center receiver tackle freshman rookie listed")
 _SHOOTING = cue("shot shoot went finish complete field_goal from_three free_throw the_field the_line passing")
+_TAKING = r"\b(?:took|taking|takes|claimed|with|figures of|up|were) |[a-z] \("
+_WHENCE = "from (?:three|deep|beyond)|(?:from|at) the (?:field|floor|line|plate|free.throw)"
 _SET = r"(?:[67]-[0-7]|[0-5]-[67])"
 
 FORMS = (
     Form(r"(\d{2,3})[-/–](\d)(?:d| dec\b)", "{1} for {2} declared", _CRICKET),
-    Form(rf"(\d{{2,3}})[-/–](\d){NUMBER_ENDS}", "{1} for {2}", _CRICKET, after=r"(?<!won )(?<!lost )"),
+    Form(rf"(\d{{3}}|[2-9]\d)[-/–](\d){NUMBER_ENDS}", "{1} for {2}", _CRICKET, after=r"(?<!won )(?<!lost )"),
     Form(rf"([1-5]\d\d)[-/–](\d){NUMBER_ENDS}", "{1} for {2}", _CRICKET_SIDES),
-    Form(
-        rf"(\d)[-/–](\d{{2,3}}){NUMBER_ENDS}(?! overs| of)",
-        "{1} for {2}",
-        _CRICKET | cue("took figures_of finished_with claimed picked_up"),
-        after=r"\b(?:took|taking|takes|claimed|with|figures of|up|were) |[a-z] \(",
-    ),
     Form(r"(\d{1,3})\*(?![\w(*])", "{1} not out", _CRICKET | cue("made score ball off hit test smash")),
     Form(r"\.(\d{3})/\.(\d{3})/\.(\d{3})\b", "{1:pairs} , {2:pairs} , {3:pairs}", _BASEBALL),
     Form(
-        r"\.(\d{3})(?![\w%])", "{1:pairs}", _BASEBALL | cue("record percentage team season"), after=r"^|[ (]"
+        r"\.(\d{3})(?![\w%])",
+        "{1:pairs}",
+        _BASEBALL | cue("winning_percentage save_percentage"),
+        after=r"^|[a-z] |\(",
     ),
     Form(r"\.500\b", "five hundred", cue("above below over under"), after=r"(?:above|below|over|under) "),
     Form(r"ERA\b", "E R A", cue("era"), after=r"\d\.\d\d |[a-z] "),
@@ -46,19 +45,23 @@ FORMS = (
     terms("OPS=O P S, OBP=O B P, IP=innings pitched", _BASEBALL, after=r"\d "),
     terms("Ks=K's, INT=interception, INTs=interceptions, OT=overtime", after=r"\d "),
     Form(rf"([1-9])[-–]0{NUMBER_ENDS}", "{1} nil", _FOOTBALL),
-    Form(rf"0[-–](\d){NUMBER_ENDS}", "nil {1:nil}", _FOOTBALL),
+    Form(rf"0[-–](\d){NO_NOUN}", "nil {1:nil}", _FOOTBALL, after=r"\b(?:lost|beaten|trail\w*|down) "),
+    Form(rf"0[-–]0{NUMBER_ENDS}", "nil nil", _FOOTBALL),
     Form(r"(\d\d) ?\+ ?(\d\d?)'(?!\w)", "{1} plus {2} minutes", _FOOTBALL | cue("+")),
     Form(
-        r"(\d{1,3})'(?![\w ]*\d\"|\w)",
+        r"(\d{1,3})'(?=[),.;]|$| and \d| pen)",
         "{1:nth} minute",
         _FOOTBALL | cue("score"),
         after=r"[(,] ?|\b[A-Z][a-z]+ |the |' and ",
     ),
-    terms("agg|agg.=aggregate, pens=penalties, aet|a.e.t.|AET=after extra time", after=r"\d\)? (?:on )?\(?"),
+    terms(
+        "agg|agg.=aggregate, pens=penalties, aet|a.e.t.|AET=after extra time",
+        after=r"\d[-–]\d\)? (?:on )?\(?",
+    ),
     terms("HT=half time, FT=full time", _FOOTBALL),
     terms("Utd=united"),
     Form(
-        rf"(0|15|30|40)[-–](0|15|30|40){NUMBER_ENDS}",
+        rf"(?!15.[34]|30.4)(0|15|30|40)[-–](0|15|30|40){NO_NOUN}",
         "{1:love} {2:love}",
         cue("serve deuce tennis break_point"),
     ),
@@ -99,7 +102,11 @@ FORMS = (
         _BETTING,
         after=r"\b(?:at|[Oo]dds(?: of| are| were|:)?|a|the|to|from) ",
     ),
-    Form(r"(\d\d?)[-/](\d\d?)(?= (?:from|shooting|passing|at the (?:line|plate)))", "{1} for {2}", _SHOOTING),
+    Form(
+        rf"(\d\d?)[-/](\d\d?)(?= (?:shooting|passing|{_WHENCE}))",
+        "{1} for {2}",
+        _SHOOTING,
+    ),
     Form(
         r"4 ?[x×] ?(\d{2,4})[- ]?m\b",
         "four by {1} meter",
@@ -141,5 +148,17 @@ FORMS = (
         r"([678]\d)-([678]\d)-([678]\d)(?:-([678]\d))?\b(?!-)",
         "{1} , {2} , {3} , {4}",
         cue("shot card round golf par"),
+    ),
+    Form(
+        rf"(\d)/(\d{{2,3}}){NO_NOUN}",
+        "{1} for {2}",
+        _CRICKET | cue("took claimed picked_up finished_with"),
+        after=_TAKING,
+    ),
+    Form(
+        rf"(\d)[-–](\d{{2,3}}){NO_NOUN}",
+        "{1} for {2}",
+        _CRICKET | cue("finished_with figures_of"),
+        after=_TAKING,
     ),
 )
