@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -24,6 +24,8 @@ _WHOLE = re.compile(
     | [^\Wʼ_]{_IN_A_WORD}*(?:['’ʼ][^\W\d_]+)* | \S""",
     re.VERBOSE,
 )
+_ACROSS_A_MARK = re.compile(r"(\w+[.!?]+) (?=(\w+|.))")
+_LAST_WITH_A_MARK = re.compile(r"\w+[.!?]+$")
 _CLITIC = re.compile(r"['’ʼ](?:s|ll|d|re|ve)\b", re.IGNORECASE)
 _WORD_GOES_ON = re.compile(r"['’ʼ][^\W\d]")
 _DROPPED = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
@@ -69,6 +71,10 @@ class Lexicon:
                 self._beginnings.add(key)
                 key += _folded(token)
             self._entries.setdefault(key, []).append(_Entry(written, words))
+        self._across_marks: dict[str, set[str]] = {}
+        for key in self._entries:
+            for found in _ACROSS_A_MARK.finditer(key):
+                self._across_marks.setdefault(found[1], set()).add(found[2])
         contents = [
             (one.written, [(w.text, w.phones) for w in one.words])
             for all_ in self._entries.values()
@@ -88,6 +94,14 @@ class Lexicon:
         if not entries:
             say(f"{path}: the lexicon has no entries")
         return cls((written, words) for written, (_, words) in entries.items())
+
+    def joins(self, text: str, next_word: Callable[[], str]) -> bool:
+        """Whether an entry goes on past the mark that ends `text`, as "Panic! at the Disco" does."""
+        last = _LAST_WITH_A_MARK.search(_folded(text[-40:])) if self._across_marks else None
+        if not last or last[0] not in self._across_marks:
+            return False
+        following = _TOKEN.match(next_word())
+        return following is not None and _folded(following[0]) in self._across_marks[last[0]]
 
     def find_all(self, text: str) -> Iterator[tuple[int, int, tuple[Word, ...]]]:
         """The span and the words of each entry in `text`, from left to right."""

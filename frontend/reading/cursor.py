@@ -20,7 +20,8 @@ def spell(letters: str) -> str:
 
 
 class Cursor:
-    def __init__(self, cleaned: Cleaned) -> None:
+    def __init__(self, cleaned: Cleaned, is_heading: bool = False) -> None:
+        self.is_heading = is_heading
         self.text, self.starts, self.ends = cleaned
         self.position = 0
         self.words: list[Word] = []

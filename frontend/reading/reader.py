@@ -47,7 +47,7 @@ def whole_sentences(blocks: Blocks, report: Report, lexicon: "Lexicon | None") -
         follows = max(follows, block.follows, key=_GAPS.index)
         if block.follows == "paragraph":
             line_breaks, quotations = LineBreaks(), Quotations()
-        for segment in Segmenter(block, runs, line_breaks):
+        for segment in Segmenter(block, runs, line_breaks, lexicon):
             follows = max(follows, segment.follows, key=_GAPS.index)
             source = SourceMap(segment.runs) if SourceMap.is_needed(segment.runs) else None
             cursor = scan(segment, lexicon, source.fixed_words() if source else {})

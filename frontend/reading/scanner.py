@@ -111,7 +111,7 @@ def _cued_rules(kind: str) -> list[tuple[str, re.Pattern[str]]]:
 
 def scan(segment: Segment, lexicon: "Lexicon | None", fixed: Mapping[int, tuple[Word, ...]]) -> Cursor:
     """`fixed` has the words of each placeholder, by its offset."""
-    cursor = Cursor(clean(segment.text, segment.start))
+    cursor = Cursor(clean(segment.text, segment.start), segment.is_heading)
     text, words = cursor.text, cursor.words
     entries = None
     if lexicon:

@@ -1,16 +1,19 @@
 """Cuts the text of blocks into sentences, looking no further ahead than each cut needs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hwtts.frontend.documents.window import LINE_ENDS
 from hwtts.frontend.reading.full_stops import ends_sentence
 from hwtts.frontend.reading.line_breaks import LineBreaks
 from hwtts.frontend.reading.source_map import RunLog
 from hwtts.frontend.utterance import Block, Run
+
+if TYPE_CHECKING:
+    from hwtts.frontend.pronunciation.lexicon import Lexicon
 
 # A longer stretch is cut at a comma or a space. This bounds memory, and the work that one token can cause.
 MAX_CHARACTERS = 1000
@@ -28,11 +31,14 @@ class Segment(NamedTuple):
     text: str
     follows: str
     runs: tuple[Run, ...]
+    is_heading: bool = False
 
 
 class Segmenter:
-    def __init__(self, block: Block, runs: Iterable[Run], line_breaks: LineBreaks) -> None:
-        self._block, self._line_breaks = block, line_breaks
+    def __init__(
+        self, block: Block, runs: Iterable[Run], line_breaks: LineBreaks, lexicon: "Lexicon | None" = None
+    ) -> None:
+        self._block, self._line_breaks, self._lexicon = block, line_breaks, lexicon
         runs = iter(runs)
         first = next(runs, Run("", block.start, ""))
         self._log = RunLog(chain([first], runs))
@@ -52,7 +58,9 @@ class Segmenter:
                 follows = "paragraph"
             position, following = self._find_end(start)
             runs = self._log.between(start, position)
-            yield Segment(runs[0].start, text.between(start, position), follows, runs)
+            yield Segment(
+                runs[0].start, text.between(start, position), follows, runs, self._block.kind == "heading"
+            )
             if text.at(position) in ("\r", "\n"):
                 self._line_breaks.note_end()
             follows = following
@@ -64,7 +72,7 @@ class Segmenter:
         while position < stop and (found := window.find(_CANDIDATE, position, stop - position)) is not None:
             text = window.between(start, found + 1)
             text, character, position = text[:-1], text[-1], found + 1
-            if not text[-1].isspace() and ends_sentence(text, partial(self._word_at, found)):
+            if not text[-1].isspace() and self._ends_sentence(text, partial(self._word_at, found)):
                 return found, "sentence"
             if character in LINE_ENDS and (position := self._next_line(text, found)) < 0:
                 return found, "sentence"
@@ -72,6 +80,9 @@ class Segmenter:
         if len(text) < MAX_CHARACTERS:
             return start + len(text), "sentence"
         return start + _forced_cut(text), "phrase"
+
+    def _ends_sentence(self, text: str, next_word: Callable[[], str]) -> bool:
+        return ends_sentence(text, next_word) and not (self._lexicon and self._lexicon.joins(text, next_word))
 
     def _word_at(self, position: int) -> str:
         """The next word, with the character that ends it."""

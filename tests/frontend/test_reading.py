@@ -170,3 +170,7 @@ def test_say_as_gives_words_inside_the_text_or_nothing(text, kind, form):
     for word in say_as(text, kind, form, form) or ():
         assert re.fullmatch("[a-z']+", word.text)
         assert 0 <= word.start < word.end <= len(text)
+
+
+def test_a_heading_tells_a_numeral_from_a_letter():
+    assert shown(words_of("## I\n\nI\n\n## V: Home\n\n## I Confess\n\n## C")) == "one i five home i confess C"

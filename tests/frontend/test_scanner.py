@@ -122,6 +122,8 @@ def lexicon_of(written):
         ("Xyla", "see www.xyla.com/a", "see w w w dot mine dot com slash a"),
         ("%", "up 5%", "up five mine"),
         ("!", "Go! Now", "go mine now"),
+        ("Go! Team", "Hear The Go! Team play", "hear the mine play"),
+        ("Go! Team", "Go! Now", "go now"),
         ("St", "the 21st", "the twenty first"),
         ("m", "at 9 a.m.", "at nine a m"),
         ("3", "3.5 or 3", "three point five or mine"),

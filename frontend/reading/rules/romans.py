@@ -167,7 +167,9 @@ def _is_intravenous(cursor: Cursor) -> bool:
 
 
 def _is_heading(cursor: Cursor, letters: str) -> bool:
-    """A numeral that is all of its sentence. One letter needs a full stop, as it may be only a letter."""
+    """A numeral that opens a heading or is all of its sentence. Alone, one letter may be only a letter."""
+    if cursor.is_heading and cursor.position == 0 and re.match(r"[IVXL]+(?:$|[.:—]| [-–—])", cursor.text):
+        return True
     if cursor.text not in (letters, f"{letters}.") or not letters.isupper():
         return False
     if len(letters) == 1:
