@@ -38,6 +38,7 @@ _CERTAIN = re.compile(
 )
 _ORDINAL = re.compile(r"\(?[\w +-]{1,9}\)-?(?:st|nd|rd|th)\b")  # The (n+1)th.
 _AWAITS_ARGUMENT = re.compile(r"(?:sin|cos|tan|log)[\d_²³^]+ $")
+_DEEPEST = 6  # Brackets within brackets. Deeper ones are read by the other rules.
 _LONGEST = 200  # Characters. A longer formula is read in parts.
 
 
@@ -85,7 +86,7 @@ def _longest_expression(cursor: Cursor) -> list[Token]:
             token = token._replace(kind="bar" if is_in_bars else "close")
         elif token.kind in ("open", "close"):
             depth += 1 if token.kind == "open" else -1
-        if depth < 0:
+        if not 0 <= depth <= _DEEPEST:
             break
         tokens.append(token)
         if depth == 0 and not is_in_bars and token.kind in _LAST_KINDS:

@@ -15,7 +15,7 @@ NAMES = table(
     pt|pts=point, tsp|tsps|Tsp|TSP=teaspoon,
     tbsp|tbsps|Tbsp|Tbsps|TBSP|tbs|Tbs|TBS|tblsp|Tbl|Tblsp|tbl=tablespoon, dsp|dstspn=dessert spoon,
     wkt|wkts=wicket, Mly=million light years/million light years, mPa=millipascal, arcsec=arc second,
-    arcmin=arc minute, qts=quart, pkg|pkgs=package, pkt|pkts=packet, bbl=barrel,
+    arcmin=arc minute, bch=bunch/bunches, qts=quart, pkg|pkgs=package, pkt|pkts=packet, bbl=barrel,
     doz=dozen/dozen, s|sec|secs=second, ms=millisecond, μs=microsecond, ns=nanosecond, min|mins=minute,
     h|hr|hrs=hour, d=day, wk|wks=week, mo|mos=month, yr|yrs=year, yo=year* old, mph|MPH=mile* per hour,
     kph|kmh=kilometer* per hour, kn|kt|kts=knot, AU=astronomical unit, Gy=gray, mM=millimolar/millimolar,

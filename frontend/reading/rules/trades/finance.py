@@ -29,10 +29,10 @@ FORMS = (
     Form(r"2s10s\b", "twos tens", cue("curve spread")),
     Form(r"225\b", "two twenty five", cue("nikkei"), after="Nikkei "),
     terms(
-        "FTSE=footsie, DAX=dax, ROE=R O E, ROA=R O A, ROIC=R O I C, EBIT=E bit, AUM=A U M, NAV=N A V",
+        "DAX=dax, ROE=R O E, ROA=R O A, ROIC=R O I C, AUM=A U M, NAV=N A V",
         _MARKETS,
     ),
-    terms("FTSE=footsie, mkt=market, Mkt=market"),
+    terms("FTSE=footsie, EBIT=E bit, mkt=market, Mkt=market"),
     Form(
         rf"(1031|1040|1099|529){NUMBER_ENDS}",
         "{1:pairs}",

@@ -40,7 +40,7 @@ FORMS = (
     terms("Ex.|Exh.=exhibit, Exs.=exhibits, App.=appendix", _COURTS, then=r"(?= [A-Z]\b)"),
     terms("Def.'s=defendant's, Pl.'s=plaintiff's, Defs.'=defendants, Pls.'=plaintiffs"),
     terms(
-        "s.|S.=section, r.=rule",
+        "s.|S.=section, r.|R.=rule",
         cue("act statute code under pursuant"),
         after="[a-z,] ",
         then=r"(?= ?\d)",

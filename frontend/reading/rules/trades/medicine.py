@@ -66,7 +66,11 @@ FORMS = (
     terms("HER2+=her two positive, HER2-=her two negative, HER2=her two", then=r"(?![a-z])"),
     terms("Dx=diagnosis", then="(?=:)"),
     terms("c/o|C/O=complains of", _CLINIC, then="(?= [a-z]| SOB)"),
-    Form(rf"(20|6)/(\d{{1,3}}){NUMBER_ENDS}", "{1} {2}", cue("vision acuity eye eyesight sight")),
+    Form(
+        rf"(20|6)/(\d{{1,3}}){NUMBER_ENDS}",
+        "{1} {2}",
+        cue("vision acuity eye eyesight sight glasses lens lenses contacts lasik"),
+    ),
     Form(
         rf"(\d\d?)/([56]|10|15|30){NUMBER_ENDS}(?! of)",
         "{1} out of {2}",

@@ -161,4 +161,5 @@ FORMS = (
         _CRICKET | cue("finished_with figures_of"),
         after=_TAKING,
     ),
+    Form(r"(\d\d?)-rd\b\.?", "{1} round", cue("decision bout fight ko tko")),
 )
