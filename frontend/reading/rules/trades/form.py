@@ -53,7 +53,6 @@ _STYLES: dict[str, Callable[[str], str]] = {
     "nth": numbers.ordinal,
     "pairs": numbers.year,
     "digits": numbers.digits,
-    "word": str.lower,
     "nil": lambda score: "nil" if score == "0" else numbers.cardinal(score),
     "love": lambda score: "love" if score == "0" else numbers.cardinal(score),
     "pence": lambda count: "one penny" if count == "1" else f"{numbers.cardinal(count)} pence",

@@ -4,15 +4,15 @@ from hwtts.frontend.reading.cues import cue
 from hwtts.frontend.reading.rules.trades.form import NUMBER_ENDS, Form, terms
 
 _DOSING = cue(
-    """mg mcg ml meq unit dose dosage dosing tab tablet cap capsule puff drop gtt po prn bid tid qid iv give
-    given take taken taking prescribe administer inject injection infuse infusion bolus drip push daily
-    insulin antibiotic saline heparin fluid"""
+    """mg mcg ml meq dose dosage tab tablet capsule puff gtt po prn tid qid iv prescribe administer inject
+    injection infuse infusion bolus drip daily insulin antibiotic saline heparin fluid"""
 )
 _CLINIC = _DOSING | cue(
-    """patient pt nurse doctor surgeon surgery hospital admit admitted discharge present presents pain fever
-    nausea cough chest history hx diagnosis dx symptom sx exam bp blood clinic icu wound disease cancer
-    diabetes htn copd chf denies yo y_o male female acute chronic"""
+    """patient nurse doctor surgeon surgery hospital admit admitted discharge presents pain fever nausea cough
+    chest history hx diagnosis symptom sx exam bp blood clinic icu wound disease cancer diabetes htn copd chf
+    denies yo y_o male female acute chronic"""
 )
+_NOTES = _CLINIC | cue("pt dx take taken give given")
 _AGE = r"(\d{1,3})[- ]?(?:y/o|y\.o\.?|yo|YO|Y/O)"
 _YEARS_OLD = cue("y yo yom yof")
 
@@ -30,7 +30,7 @@ FORMS = (
     terms(
         """PO|po=P O, BID=B I D, TID|tid=T I D, QID|qid=Q I D, QOD|qod=Q O D, NPO|npo=N P O, IM=I M,
         OD=O D, OU=O U, SQ=S Q, SubQ|subQ=sub Q""",
-        _DOSING - cue("bid take taken taking give given drop unit cap push"),
+        _DOSING,
     ),
     terms("SOB=S O B, PET=pet, AFib|Afib|afib=A fib, Na=N A", _CLINIC, after=r"[a-z,:] "),
     Form(r"[qQ]\.? ?(\d\d?)[-–](\d\d?) ?(?:h|hrs?|H|hours)\b", "every {1} to {2} hours", cue("q")),
@@ -38,17 +38,17 @@ FORMS = (
     Form(r"q ?(\d\d?) ?min\b", "every {1:minute}", cue("q")),
     Form(r"q ?(\d\d?) ?(?:wks?|w)\b", "every {1:week}", cue("q")),
     Form(r"q\.?(?= \d\d?(?:-\d\d?)? (?:hours|minutes|days|weeks))", "every", cue("q")),
-    Form(r"[x×] ?(\d\d?) ?d\b", "for {1:day}", _CLINIC),
+    Form(r"[x×] ?(\d\d?) ?d\b", "for {1:day}", _NOTES),
     Form(
         r"[x×] ?(?=\d\d?(?:-\d\d?)? (?:days?|weeks?|wks?|months?|hours?|hrs?)\b)",
         "for",
-        _CLINIC,
+        _NOTES,
         after="[A-Za-z.] ",
     ),
     Form(
         r"x ?([1-4])\b(?![.,]\d| (?!in|if|and|with|at)[a-z]{2})",
         "times {1}",
-        _CLINIC | cue("oriented a_o"),
+        _NOTES | cue("oriented a_o"),
         after="[A-Za-z] ",
     ),
     Form(r"(\d\d)w ?([0-6])d\b", "{1:week} {2:day}", cue("w")),
@@ -56,7 +56,7 @@ FORMS = (
         """Hx|hx=history, Dx|dx=diagnosis, Tx|tx=treatment, Sx|sx=symptoms, Fx|fx=fracture, abx=antibiotics,
         PMHx=past medical history, s/p|S/P=status post, r/o|R/O=rule out, h/o|H/O=history of,
         f/u|F/U=follow up, w/u=workup, N/V|n/v=nausea and vomiting, pts|Pts=patients""",
-        _CLINIC - cue("dx take taken taking give given drop unit cap push daily present"),
+        _CLINIC | cue("pt"),
         after=r"^|[^\d] |\(",
     ),
     Form(r"(ER|PR|HIV|RSV|HPV|HCV|HBV|CD\d)\+(?![\w+])", "{1} positive", cue("er pr hiv rsv hpv hcv hbv cd")),
@@ -65,7 +65,7 @@ FORMS = (
     ),
     terms("HER2+=her two positive, HER2-=her two negative, HER2=her two", then=r"(?![a-z])"),
     terms("Dx=diagnosis", then="(?=:)"),
-    terms("c/o|C/O=complains of", _CLINIC, then="(?= [a-z]| SOB)"),
+    terms("c/o|C/O=complains of", _NOTES, then="(?= [a-z]| SOB)"),
     Form(
         rf"(20|6)/(\d{{1,3}}){NUMBER_ENDS}",
         "{1} {2}",
@@ -95,7 +95,7 @@ FORMS = (
     ),
     Form(r"(\d\d?)d(?= ago\b)", "{1:day}", cue("ago")),
     terms("bid=B I D", after=r"\b(?:mg|mcg|g|m[lL]|po|PO|tabs?|tablets?|caps?|puffs?|drops?) "),
-    terms("Pt|pt|Pt.|pt.=patient", _CLINIC - cue("pt"), after=r"^|[^\d] ", then=r"(?= [a-z])"),
+    terms("Pt|pt|Pt.|pt.=patient", _CLINIC, after=r"^|[^\d] ", then=r"(?= [a-z])"),
     terms(
         "Pt|pt|Pt.|pt.=patient", after=r"^|[^\d] ", then=r"(?= (?:is an? \d|reports|states|was (?:s/p|seen)))"
     ),
