@@ -52,14 +52,14 @@ ANYWHERE = _in_any_case(
     table(
         """etc=et cetera, approx|appx=approximately, dept=department, depts=departments,
         govt|gov't=government, inc=incorporated, corp=corporation, ltd=limited, bros=brothers,
-        assn=association, jr|jnr=junior, esq=esquire, univ=university, intl|int'l=international,
-        natl|nat'l=national, misc=miscellaneous, asst=assistant, mgr=manager, mgmt=management,
-        mfg=manufacturing, acct=account, appt=appointment, qty=quantity, pkg=package, bldg=building,
-        blvd=boulevard, hwy=highway, pkwy=parkway, fwy=freeway, expy=expressway, twp=township, mtns=mountains,
-        hosp=hospital, incl=including, excl=excluding, pls|plz=please, yr=year, yrs=years, hrs=hours,
-        wks=weeks, mins=minutes, secs=seconds, lbs=pounds, tbsp=tablespoon, cont'd|contd=continued,
-        abbr|abbrev=abbreviation, sq=square, xmas=christmas, wrt=with respect to,
-        subsp=subspecies, pty=proprietary, regt=regiment"""
+        assn=association, jr|jnr|junr=junior, senr=senior, esq=esquire, univ=university,
+        intl|int'l=international, natl|nat'l=national, misc=miscellaneous, asst=assistant, mgr=manager,
+        mgmt=management, mfg=manufacturing, acct=account, appt=appointment, qty=quantity, pkg=package,
+        bldg=building, blvd=boulevard, hwy=highway, pkwy=parkway, fwy=freeway, expy=expressway, twp=township,
+        mtns=mountains, hosp=hospital, incl=including, excl=excluding, pls|plz=please, yr=year, yrs=years,
+        hrs=hours, wks=weeks, mins=minutes, secs=seconds, lbs=pounds, tbsp=tablespoon, cont'd|contd=continued,
+        abbr|abbrev=abbreviation, sq=square, xmas=christmas, wrt=with respect to, subsp=subspecies,
+        pty=proprietary, regt=regiment"""
     )
 )
 ANYWHERE |= table(
@@ -89,9 +89,10 @@ CALENDAR = {
 LOWER_CASE_MONTHS = word_set("jan feb apr jun jul aug sep sept oct nov dec")
 BEFORE_NAME = table(
     """ft|feat|Feat=featuring, Pt=point, Br=brother, Rt=right, Sec=secretary, Geo|GEO=george, Jas|JAS=james,
-    Jos|JOS=joseph, Ch=chief, Abr=abraham, Nich=nicholas, Xpher=christopher, Eliz|ELIZ=elizabeth, Abm=abraham,
-    Hy=henry, Mons=monsieur, Sig=signor, Ven=venerable, Ld=lord, Bp=bishop, Abp=archbishop, Ald=alderman,
-    amend|Amend=amendment, Mot=motion, Compl=complaint, Decl=declaration, Stat=statutes"""
+    Jos|JOS=joseph, Ch=chief, Abr=abraham, Fras=francis, Nath=nathaniel, Nich=nicholas, Xpher=christopher,
+    Eliz|ELIZ=elizabeth, Abm=abraham, Hy=henry, Mons=monsieur, Sig=signor, Ven=venerable, Ld=lord, Bp=bishop,
+    Abp=archbishop, Ald=alderman, amend|Amend=amendment, Mot=motion, Compl=complaint, Decl=declaration,
+    Stat=statutes"""
 )
 # The terms of rules/trades that look like everyday words, and so must be kept from the fast path.
 TERMS = word_set(

@@ -99,7 +99,7 @@ def _may_follow(cursor: Cursor, token: Token, last: Token | None, is_nested: boo
         return False
     is_spaced_after = cursor.text.startswith(" ", token.end)
     if last is None or last.kind in ("operator", "raised", "open", "bar", "comma"):
-        is_doubled = last is not None and last.text == token.text == "+"  # C++.
+        is_doubled = last is not None and last.text == token.text and last.end == token.start  # C++, --x.
         is_unary = token.text in ("-", "+", "±") and not is_spaced_after and not is_doubled
         return token.kind in _FIRST_KINDS or is_unary
     is_tight = token.start == last.end

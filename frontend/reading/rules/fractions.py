@@ -18,7 +18,7 @@ _FRACTION = re.compile(
 )
 _CHAIN = re.compile(r"\d+(?:/\d+){2,}")
 _IDIOMS = word_set("24/7 9/11 20/20 50/50 7/11")
-_RATINGS = cue("rate score got gave give gets grade solid marks")
+_RATINGS = cue("rate score got gave give gets grade solid marks difficulty confidence overall stars")
 _REVIEWS = cue("score review rating")
 _METERS = cue("time_signature waltz rhythm meter_of")
 _SEQUENCES = word_set("page step slide part question episode day week round")
@@ -31,7 +31,8 @@ _MEASURES = word_set(
 def fraction(cursor: Cursor) -> bool:
     if chain := cursor.match(_CHAIN):
         parts = map(numbers.in_pairs, chain[0].split("/"))
-        return cursor.say((" " if chain[0] == "24/7/365" else " slash ").join(parts), chain.end())
+        is_split = sum(map(int, chain[0].split("/"))) == 100
+        return cursor.say((" " if is_split or chain[0] == "24/7/365" else " slash ").join(parts), chain.end())
     found = cursor.match(_FRACTION)
     if not found:
         return False

@@ -3,14 +3,14 @@
 import re
 
 from hwtts.frontend.reading import numbers
-from hwtts.frontend.reading.cues import cue
+from hwtts.frontend.reading.cues import EQUATION, cue
 from hwtts.frontend.reading.cursor import Cursor
 from hwtts.frontend.reading.rules import identifiers, quantities, units, years
 from hwtts.frontend.reading.rules.dashes import is_in_formula
 from hwtts.frontend.reading.vocabulary import word_set
 
 _CHAIN = re.compile(r"\d\d?([-–])\d\d?\1\d\d?(?![-\d])")
-_PAIR = re.compile(rf"({numbers.NUMBER})([-–—]| [-–] )({numbers.NUMBER})(?![\d:/])")
+_PAIR = re.compile(rf"({numbers.NUMBER})([-–—]| [-–] )({numbers.NUMBER})(?![\d/]|:\d)")
 _SET = r"(?:[67][-–][0-7]|[0-5][-–][67])"  # Of tennis.
 _TIE_BREAK = r"(?: ?\(\d+(?:[-–]\d+)?\))?"
 _IDIOMS = word_set("50-50 24-7 20-20")
@@ -23,7 +23,7 @@ def pair(cursor: Cursor) -> bool:
     if chain := cursor.match(_CHAIN):
         return cursor.say(" ".join(map(numbers.in_pairs, re.split("[-–]", chain[0]))), chain.end())
     found = cursor.match(_PAIR)
-    if not found or is_in_formula(cursor):
+    if not found or (is_in_formula(cursor) and (found[2] != "–" or cursor.is_near(EQUATION, 3))):
         return False
     (low, _, high), end = found.groups(), found.end()
     link, has_determiner = _link(cursor, found), cursor.has_determiner()

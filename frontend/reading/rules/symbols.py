@@ -27,7 +27,7 @@ _LONGEST_SPOKEN_RUN = 3
 _SEPARATORS = "|¦•·‣⁃◦▪●○■"
 _KEYS = cue("press dial hit")
 _RELATIONS = cue("= < > ≤ ≥")
-_COPULAS = ("is", "are", "was", "were", "be")
+_COPULAS = ("is", "are", "was", "were", "be", "it's", "that's")
 _BOUNDED = word_set("cost costs take takes took weigh weighs has have had need needs")
 _SIZE = r" ?[\d.]+ ?(?:[cm]?m|f[eo]*t|in|inches|px|pixels|meters|grid|matrix|cards?)\b"
 _BRACKETED = re.compile(r"</?[A-Za-z][^<>]{0,50}(?<![ =-])>")
@@ -147,9 +147,11 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str:
             return "double equals" if sign == "==" else "triple equals"
         case "#" if re.fullmatch("[A-G]", cursor.word_before()) and before != " ":
             return "sharp"
+        case "#" if cursor.follows(_KEYS, 1):
+            return "pound"
         case "#":
             return "number" if after.isdigit() or following == "of" else "pound" if cursor.words else ""
-        case "^" if cursor.words and after:
+        case "^" if cursor.words and after and (before != " " or cursor.follows_operand()):
             return "to the power of"
         case "×" if (
             cursor.kind == "unit" and not cursor.is_near(EQUATION) and cursor.previous != "percent"

@@ -27,6 +27,7 @@ _LASTS = re.compile(
     r"|(?:duration|length|run ?time|running time|pace)(?::| is| was| of)?)"
     r"(?: (?:about|only|just|exactly|around|over|under))? $"
 )
+_UNIT_AGAIN = re.compile(r" (?:minutes|mins?|hours|hrs?)\b")
 _LONG = re.compile(r" long\b| ?(?:/|per )(?:km|mi|mile|kilometer)\b")
 _TIMING = cue("timer countdown stopwatch hold rest plank run jog cook microwave wait pause")
 _TAKING_HOURS = cue("flight film movie drive trip journey marathon meeting exam hike")
@@ -75,7 +76,8 @@ def time(cursor: Cursor) -> bool:
         return False
     is_clock = bool(has_zone) or cursor.previous in _CLOCK_CUES or cursor.kind in ("date", "year")
     if not found["s"] and not is_clock and (spoken := _length_of_time(cursor, found)):
-        cursor.say(spoken, end, "unit")
+        unit = _UNIT_AGAIN.match(cursor.text, end)
+        cursor.say(spoken, unit.end() if unit else end, "unit")
         units.say_rate(cursor)
         return True
     if found["s"] and not (is_clock and hours < 24):
@@ -93,13 +95,17 @@ def _length_of_time(cursor: Cursor, found: re.Match[str]) -> str:
     is_measured = _LASTS.search(cursor.before(30)) or _LONG.match(cursor.text, end)
     is_taken = cursor.previous == "in" and cursor.recent(2)[-1] not in ("check", "clock", "sign", "log")
     is_set = cursor.previous in ("for", "to") and cursor.is_near(_TIMING, 5)
-    is_timed = is_taken or is_set or cursor.previous in ("rest", "hold")
+    is_length = cursor.previous in ("is", "was", "runs") and cursor.follows(_TAKING_MINUTES, 2)
+    is_timed = is_taken or is_set or is_length or cursor.previous in ("rest", "hold")
     is_left = re.match(r" (?:left|remaining|to go|to play)\b", cursor.after(end))
     # Other minutes are said as on a clock, but "one o'clock" would mislead.
     is_whole = found["m"] == "00" and (is_timed or is_left)
     if not (is_measured or is_whole) or found["part"]:
         return ""
-    if cursor.distance(_TAKING_HOURS) < cursor.distance(_TAKING_MINUTES):
+    is_in_hours = cursor.distance(_TAKING_HOURS) < cursor.distance(_TAKING_MINUTES)
+    if unit := _UNIT_AGAIN.match(cursor.text, end):
+        is_in_hours = unit[0].startswith(" h")
+    if is_in_hours:
         return duration(found["h"], found["m"], "0")
     return duration("0", found["h"], found["m"])
 

@@ -20,7 +20,7 @@ FORMS = (
     Form(rf"(\d\d?) ?s\.?,? {_PENCE} ?d\b\.?", "{1:shilling} and {2:pence}", cue("s")),
     Form(rf"(\d\d?) ?s\.?,? {_PENCE}(?:½| 1/2) ?d\b\.?", "{1:shilling} and {2:pence} halfpenny", cue("s")),
     Form(rf"£ ?(\d+)[/.-](1?\d)[/.-]{_PENCE}\b", "{1:pound} {2:shilling} and {3:pence}", cue("£")),
-    Form(r"(\d\d?) ?s\b\.?", "{1:shilling}", cue("£ l"), after=r"(?:£ ?[\d,]+|\dl\.),? "),
+    Form(r"(\d\d?) ?s\b\.?", "{1:shilling}", cue("£ l pound"), after=r"(?:£ ?[\d,]+|\dl\.|\d pounds?),? "),
     Form(r"(\d\d?)/[-–—](?!\w)", "{1:shilling}", _PRICES),
     Form(r"(\d{1,3}(?:,\d{3})*|\d+)l\.(?=$|[,;)]| [a-z\d])(?! of)", "{1:pound}", _PRICES),
     Form(r"(\d+)l\.(?=,? \d\d?s\.)", "{1:pound}", cue("l")),
@@ -76,4 +76,5 @@ FORMS = (
         cue("shilling guinea paid cost price"),
         after=_BEFORE_A_PRICE,
     ),
+    Form(rf"{_PENCE}d\.", "{1:pence}", cue("d"), after=r"\d[sd]\.[,;] .*"),  # A later item of a bill.
 )

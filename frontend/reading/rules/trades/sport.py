@@ -162,4 +162,5 @@ FORMS = (
         after=_TAKING,
     ),
     Form(r"(\d\d?)-rd\b\.?", "{1} round", cue("decision bout fight ko tko")),
+    Form(r"[x×](?= \d+(?:[-–]\d+)? reps\b)", "times", cue("reps"), after="sets? "),
 )
