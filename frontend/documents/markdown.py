@@ -158,7 +158,7 @@ class _Reader:
         end = self._position + len(source.scan(_TITLE, self._position, 2 * _BEHIND))
         if not self._is_markdown or source.at(end) not in ("\r", "\n"):
             return None
-        start = self._after_line_end(end)
+        start = source.after_line_end(end)
         if source.at(start) not in ("-", "="):
             return None
         marker = self._marker(start)
@@ -182,7 +182,7 @@ class _Reader:
         while (yield from self._text(stops)):
             end = self._position
             yield self._take(end + 1)  # A sentence that ends here need not wait for the next line.
-            start = self._after_line_end(end)
+            start = source.after_line_end(end)
             start += len(source.scan(_INDENT, start, _MAX_LINE))
             first = source.at(start)
             is_blank = not first or first in LINE_ENDS
@@ -249,9 +249,6 @@ class _Reader:
                 yield from runs
                 if ends_block:
                     return False
-
-    def _after_line_end(self, end: int) -> int:
-        return end + 1 + (self._source.at(end) == "\r" and self._source.at(end + 1) == "\n")
 
     def _take(self, end: int, text: str | None = None) -> Run:
         """The source up to `end`, as it is or as `text`."""

@@ -69,6 +69,9 @@ class TextWindow:
             else self.between(position, position + 1)
         )
 
+    def after_line_end(self, end: int) -> int:
+        return end + 1 + (self.at(end) == "\r" and self.at(end + 1) == "\n")
+
     def skip_space(self, position: int, keep: int = 0) -> tuple[int, int, int | None]:
         """Where the next character is, how many lines end on the way, and where the last of them ends.
 
@@ -78,6 +81,8 @@ class TextWindow:
         while True:
             self.forget_before(position - keep)
             found = self.find(_NOT_SPACE, position, _LONG_WAIT)
+            if found == position:
+                return position, n_lines, line_start
             gap = self.between(position, position + _LONG_WAIT if found is None else found)
             if gap.strip(" ") and (ends := LINE_END.findall(gap)):
                 n_lines += len(ends) - (last + gap).count("\r\n") + gap.count("\u2029")

@@ -67,7 +67,7 @@ def pronounce(words: Sequence[Word]) -> tuple[Word, ...]:
                 and not (word.is_letter or word.punctuation or word.pause)
             ):
                 phones = _WEAK_FORMS[word.text][is_vowel(following[0])]
-        spoken.append(Word._make((*word[:_PHONES], phones, pos, *word[_PHONES + 2 :])))
+        spoken.append(tuple.__new__(Word, (*word[:_PHONES], phones, pos, *word[_PHONES + 2 :])))
         following = phones
     return tuple(reversed(spoken))
 

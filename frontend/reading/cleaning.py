@@ -11,7 +11,8 @@ _NOT_PLAIN = re.compile(r"[^ -~]| (?= )")
 _COMMONEST = (("\r", " "), ("\n", " "), ("“", '"'), ("”", '"'), ("‘", "'"), ("’", "'"))
 _FIXED_SPACES = "\u00a0\u2009\u202f"
 _SPACED_NUMBER = rf"(?<![\d+)]\s)(?<![\w+])[1-9]\d{{0,2}}(?:[{_FIXED_SPACES}]\d{{3}})+(?!\s?\d)"
-_SPLIT_WORD = r"\b([A-Za-z]{2,30})([-\xad‐][ \t]*\r?\n[ \t]*)([a-z]{2,30})"
+_HYPHEN_AT_END = r"[-\xad‐][ \t]*\r?\n[ \t]*"
+_SPLIT_WORD = rf"\b([A-Za-z]{{2,30}})({_HYPHEN_AT_END})([a-z]{{2,30}})"
 
 
 class Cleaned(NamedTuple):
@@ -47,7 +48,7 @@ def clean(text: str, offset: int) -> Cleaned:
 
 def _hyphenation(text: str) -> Iterable[tuple[int, int, str]]:
     """Rejoin words that a typesetter broke at the end of a line."""
-    if "-" in text or "\xad" in text or "‐" in text:
+    if re.search(_HYPHEN_AT_END, text):  # Far quicker to rule out than the words are.
         for found in re.finditer(_SPLIT_WORD, text):
             is_one_word = found[2][0] == "\xad" or is_known((found[1] + found[3]).lower())
             yield *found.span(2), "" if is_one_word else "-"

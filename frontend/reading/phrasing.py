@@ -24,10 +24,12 @@ _Divisible = TypeVar("_Divisible", str, tuple[str, ...])
 
 def phrases(sentence: Sentence) -> Iterator[Sentence]:
     """The sentence in parts of at most MAX_WORDS, with pauses added to long runs."""
+    if len(sentence.words) <= MAX_RUN:
+        yield sentence
+        return
     words = list(sentence.words)
-    if len(words) > MAX_RUN:
-        _add_pauses(words)
-        sentence = sentence._replace(words=tuple(words))
+    _add_pauses(words)
+    sentence = sentence._replace(words=tuple(words))
     start = 0
     while len(words) - start > MAX_WORDS:
         end = _best_boundary(words, start + 2 * _SHORTEST, min(start + MAX_WORDS, len(words) - _SHORTEST))

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 Report = Callable[[str], None]
 
-_GAPS = ("phrase", "sentence", "paragraph")
 _REPORTED_CHARACTERS = 60
 
 
@@ -44,11 +43,11 @@ def whole_sentences(blocks: Blocks, report: Report, lexicon: "Lexicon | None") -
     follows, is_first = "phrase", True
     line_breaks, quotations = LineBreaks(), Quotations()
     for block, runs in blocks:
-        follows = max(follows, block.follows, key=_GAPS.index)
         if block.follows == "paragraph":
-            line_breaks, quotations = LineBreaks(), Quotations()
+            follows, line_breaks, quotations = "paragraph", LineBreaks(), Quotations()
         for segment in Segmenter(block, runs, line_breaks, lexicon):
-            follows = max(follows, segment.follows, key=_GAPS.index)
+            if follows == "phrase" or segment.follows == "paragraph":  # The longer gap wins.
+                follows = segment.follows
             source = SourceMap(segment.runs) if SourceMap.is_needed(segment.runs) else None
             cursor = scan(segment, lexicon, source.fixed_words() if source else {})
             quotations.mark(cursor)

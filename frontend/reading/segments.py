@@ -72,7 +72,8 @@ class Segmenter:
         while position < stop and (found := window.find(_CANDIDATE, position, stop - position)) is not None:
             text = window.between(start, found + 1)
             text, character, position = text[:-1], text[-1], found + 1
-            if not text[-1].isspace() and self._ends_sentence(text, partial(self._word_at, found)):
+            may_end = not (text[-1].isspace() or text[-1].isalpha() or text[-1] == ",")
+            if may_end and self._ends_sentence(text, partial(self._word_at, found)):
                 return found, "sentence"
             if character in LINE_ENDS and (position := self._next_line(text, found)) < 0:
                 return found, "sentence"
@@ -97,10 +98,11 @@ class Segmenter:
         window, kind = self._text, self._block.kind
         if kind == "code":
             return -1
-        after = line_end + 1 + (window.at(line_end) == "\r" and window.at(line_end + 1) == "\n")
-        start = after + len(window.scan(_INDENT, after, _LOOKAHEAD))
+        start = after = window.after_line_end(line_end)
         if not window.at(start).strip():
-            return -1
+            start += len(window.scan(_INDENT, after, _LOOKAHEAD))
+            if not window.at(start).strip():
+                return -1
         is_indented_item = kind == "item" and start > after
         width, n_hidden = line_end - self._line_start, self._log.shift(line_end) - self._line_shift
         if not (is_indented_item or self._line_breaks.flows_on(text, width, n_hidden, self._word_at(start))):
