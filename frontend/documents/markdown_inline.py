@@ -96,6 +96,9 @@ class Inline:
         sign, n_left = signs[0], len(signs)
         before, after = source.at(start - 1) if start else " ", source.at(start + n_left) or " "
         can_open, can_close = _can_open(signs, before, after), _can_close(signs, before, after)
+        if signs == "*" and (after.isalnum() or before.isdigit()) and (openers := self._openers[sign]):
+            # As in "pi*r" and a batter's "82*", which close nothing from far away.
+            can_close &= self._last_at[_SPACE if after.isalnum() else LINE_END] < openers[-1].start
         while can_close and n_left and (opener := self._innermost(sign)):
             n_closed = min(n_left, opener.length)
             n_left -= n_closed

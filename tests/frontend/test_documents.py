@@ -108,7 +108,18 @@ MENTIONS = [
 ]
 
 
-@pytest.mark.parametrize("mention", [*MENTIONS, "[Bob]: 3.50", "<style> is a tag", "|x| = |y|", "~~~End~~~"])
+@pytest.mark.parametrize(
+    "mention",
+    [
+        *MENTIONS,
+        "[Bob]: 3.50",
+        "<style> is a tag",
+        "|x| = |y|",
+        "~~~End~~~",
+        "*args or pi*r",
+        "*args\n82* runs",
+    ],
+)
 def test_what_is_not_well_formed_is_text(mention):
     text = f"{mention}\n\nThen more, up to </script> or --> or </style>."
     assert shown(text) == " ".join(text.split())
