@@ -1,6 +1,7 @@
 """The rooms: which may import which, and that tools and the wheel know them all."""
 
 import ast
+import pkgutil
 import re
 import tomllib
 from graphlib import CycleError, TopologicalSorter
@@ -106,3 +107,10 @@ def test_the_project_file_lists_every_room_and_package():
 def test_the_manual_lists_the_rooms_in_their_order():
     manual = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| `(\w+)/` \|", manual, re.MULTILINE) == ROOMS
+
+
+@pytest.mark.parametrize(
+    "name", ["training.prepare:prepare", "training.prepare:PrepareOptions", "evaluation.objective:evaluate"]
+)
+def test_names_that_a_release_documented_stay_where_they_were(name):
+    assert callable(pkgutil.resolve_name(f"hwtts.{name}"))

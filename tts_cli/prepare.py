@@ -46,7 +46,7 @@ def prepare(
       hwtts prepare my-recordings -o features
       hwtts train features -o me.voice
     """
-    from hwtts.training.preparation.prepare import PrepareOptions, prepare
+    from hwtts.training.prepare import PrepareOptions, prepare
 
     options = PrepareOptions(
         speaker=speaker,

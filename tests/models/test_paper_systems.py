@@ -17,7 +17,7 @@ from hwtts.training.fitting.plan import Request, plan
 from hwtts.training.fitting.presets import PRESETS, Overrides, overridden
 from hwtts.training.fitting.train import train_voice
 from hwtts.training.preparation.options import PrepareOptions
-from hwtts.training.preparation.prepare import prepare
+from hwtts.training.prepare import prepare
 
 TEXT = "A mild wind blew."
 

@@ -13,9 +13,9 @@ import soundfile
 from hwtts.frontend.pronunciation.lexicon import Lexicon
 from hwtts.training.corpus.reader import read_corpus
 from hwtts.training.preparation.analysis_cache import forget_unused
-from hwtts.training.preparation.prepare import PrepareOptions, prepare
 from hwtts.training.preparation.prepared import FILE_NAME, PreparedCorpus
 from hwtts.training.preparation.survey import survey
+from hwtts.training.prepare import PrepareOptions, prepare
 from hwtts.vocoder import analysis
 
 TEXTS = {

@@ -79,7 +79,7 @@ def plan(request: Request) -> Job:
 
 def _prepared(request: Request, options: PrepareOptions) -> PreparedCorpus:
     if not is_prepared(request.corpus):
-        from hwtts.training.preparation.prepare import prepare
+        from hwtts.training.prepare import prepare
 
         return prepare(request.corpus, None, options)
     corpus = PreparedCorpus.open(request.corpus)

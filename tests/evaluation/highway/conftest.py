@@ -6,7 +6,7 @@ from hwtts.training.command import train
 from hwtts.training.fitting.plan import Request
 from hwtts.training.fitting.presets import Overrides
 from hwtts.training.preparation.options import PrepareOptions
-from hwtts.training.preparation.prepare import prepare
+from hwtts.training.prepare import prepare
 
 TEXTS = [
     f"The {who} {action}."

@@ -34,7 +34,7 @@ from hwtts.vocoder.features import AudioSettings, Floats, mel_alpha
 __all__ = ["PrepareOptions", "prepare"]
 
 _PITCH_CLIPS = 30
-_STAGES = ("hwtts.training.alignment", "hwtts.training.corpus", "hwtts.training.preparation")
+_STAGES = ("hwtts.training.alignment", "hwtts.training.corpus", "hwtts.training.preparation", __name__)
 
 
 def prepare(
