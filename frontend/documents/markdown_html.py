@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from hwtts.frontend.documents.window import LINE_ENDS, TextWindow
+from hwtts.frontend.documents.mentions import Mentions
+from hwtts.frontend.documents.window import LINE_ENDS, LONGEST_MATCH, TextWindow
 from hwtts.frontend.utterance import BlockKind, Run
 
 MAX_HIDDEN = 10_000_000  # Characters of a script, a comment, a tag or a link's target, which may embed data.
@@ -36,10 +37,6 @@ _DECLARATION_BEGUN = re.compile(r"<[!?](?:[A-Za-z][^<>]*>?)?")
 _DECLARATION = re.compile(r"(?is)<!doctype\s.*>|<\?xml\s.*\?>")
 _AUTOLINK_BEGUN = re.compile(r"<[^\s<>]*>?")
 _AUTOLINK = re.compile(r"<((?:https?|ftp|mailto):\S+|[\w.+-]+@[\w-]+\.[\w.-]+)>")
-_FOLLOWING = re.compile(r" ?[a-z]*")
-_NAMING = {" tag", " tags", " element", " elements"}
-# With these too, prose goes on after what it mentions.
-_GOING_ON = {" and", " or", " is", " starts", " opens", " begins", " marks", " block", " blocks", " means"}
 _EXPONENT = re.compile(r"-?\d*<?")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BEHIND = 60
@@ -47,7 +44,7 @@ _BEHIND = 60
 
 class Tags:
     def __init__(self, source: TextWindow) -> None:
-        self._source = source
+        self._source, self._mentions = source, Mentions(source)
         self.block = _PARAGRAPH  # The kind and the level that the tags so far give to text.
         self._ends_paragraph = False
         self._open: Counter[str] = Counter()
@@ -92,8 +89,10 @@ class Tags:
             return [] if is_closing else self._hidden(start, start + len(tag), f"</{name}>")
         if not (self._closes(start, name) if is_closing else self._opens(start, tag, name)):
             return []
-        if name in _NAMES:
-            self._open[name] = max(self._open[name] + (-1 if is_closing else not tag.endswith("/>")), 0)
+        if is_closing and self._open[name]:
+            self._open[name] -= 1
+        elif name in _NAMES and not is_closing and not tag.endswith("/>"):
+            self._open[name] += 1
         if name in _KINDS:
             self.block = _PARAGRAPH if is_closing else _KINDS[name]
         self._ends_paragraph |= name in _BLOCKS and name not in _LINES
@@ -111,53 +110,53 @@ class Tags:
             is_footnote = start > 0 and self._source.at(start - 1) in '.,;:!?"”'
             raised = "" if is_footnote else digits[:-1].translate(_SUPERSCRIPTS)
             return [Run("", start, tag), Run(raised, end, digits[:-1])]
-        is_next_cell = name in _CELLS and tag[1] != "/"
+        is_next_cell = name in _CELLS and not tag.startswith("</")
         return [Run(" | " if is_next_cell else "", start, tag)]
 
     def _closes(self, start: int, name: str) -> bool:
         return bool(self._open[name] or self._open["html"]) or (name in _BLOCKS and self._is_first(start))
 
     def _opens(self, start: int, tag: str, name: str) -> bool:
-        end = start + len(tag)
-        following = self._following(end)
-        if following in _NAMING:
+        source, end = self._source, start + len(tag)
+        if self._mentions.is_named(end):
             return False
         if self._open["html"] or name in ("br", "hr", "wbr") or re.search(r"""=\s*["']|/>""", tag):
             return True
-        is_word = (following.startswith(" ") and len(following) > 1) or self._is_punctuation(end)
+        is_word = self._mentions.stands_as_a_word(end)
         if (name in _BLOCKS or name in _CELLS) and not is_word and self._is_first(start):
             return True
         if name in ("li", "td", "th") and (self._open["ul"] or self._open["ol"] or self._open["table"]):
             return True
-        # Where it stands as a word would, only a closing tag on its own line makes it markup.
-        pattern = rf"(?i)</?{name}[\s>]" + rf"|[{LINE_ENDS}]" * is_word
-        found = self._source.find(re.compile(pattern), end, _MAX_ELEMENT)
-        return found is not None and (found == end or self._source.between(found, found + 2) == "</")
+        pattern = rf"(?i)</?{name}[\s>]"
+        if is_word:  # Then only a closing tag on its own line makes it markup.
+            pattern += f"|[{LINE_ENDS}]"
+        found = source.find(re.compile(pattern), end, _MAX_ELEMENT)
+        if found is None or (is_word and (name == "html" or self._mentions.leads_to(end, found))):
+            return False
+        return found == end or source.between(found, found + 2) == "</"
 
     def _hidden(self, start: int, end: int, closing: str) -> list[Run]:
         """A comment, a script or a style. One that starts inside a line of prose ends in its paragraph."""
-        source = self._source
-        is_in_page = self._open["html"]
-        if not is_in_page and (
-            self._following(end) in _NAMING | _GOING_ON or self._is_punctuation(end, ",\"'”’")
-        ):
+        source, mentions = self._source, self._mentions
+        is_in_page, is_first = bool(self._open["html"]), self._is_first(start)
+        if not is_in_page and mentions.is_subject(end):
             return []
-        pattern = f"(?i){closing}" + r"|\n[ \t\r]{0,8}\n" * (not is_in_page and not self._is_first(start))
+        pattern = f"(?i){closing}"
+        if not is_in_page and not is_first:
+            pattern += r"|\n[ \t\r]{0,8}\n"
         position = max(end, self._absent_before.get(pattern, 0))
         found = source.find(re.compile(pattern), position, end + MAX_HIDDEN - position)
+        # Or many that are never closed would each search the same text.
+        self._absent_before[pattern] = found or min(source.end, end + MAX_HIDDEN) - LONGEST_MATCH
         if found is None or source.at(found) == "\n":
-            # Or many that are never closed would each search the same text.
-            self._absent_before[pattern] = found or min(source.end, end + MAX_HIDDEN) - 16
+            return []
+        if closing == "-->":
+            is_prose = mentions.is_prose_in_comment(end, found)
+        else:
+            is_prose = mentions.is_prose_in_script(end, found, is_first)
+        if is_prose and not is_in_page:
             return []
         return [Run("", start, source.between(start, found + len(closing)))]
-
-    def _following(self, end: int) -> str:
-        return self._source.scan(_FOLLOWING, end, 12)
-
-    def _is_punctuation(self, position: int, marks: str = ".,;:?!)\"'”’") -> bool:
-        """Whether a mark stands here, and ends a word."""
-        mark = self._source.at(position)
-        return bool(mark) and mark in marks and not self._source.at(position + 1).isalnum()
 
     def _is_first(self, start: int) -> bool:
         """Whether no text stands between it and the start of its line, or the tag before."""

@@ -23,7 +23,7 @@ _DEFINITION = re.compile(
     re.VERBOSE,
 )
 _LINE_WITH_BRACKET = re.compile(r"[\r\n] {0,3}\[")
-_CITED = re.compile(r"""(?:[a-z.,;"”)\]])(?<!\b[a-z])$""")
+_CITED = re.compile(r"""[a-z.,;"”)](?<!\b[a-z])$""")
 
 
 class Links:
@@ -31,6 +31,7 @@ class Links:
         self._source = source
         self._labels: dict[str, None] = {}  # The latest that were defined.
         self._searched_to = 0
+        self._citation_end = -1  # Of the last mark. Another may follow it, as in "[1][3]".
 
     def definition(self, start: int) -> str:
         """The line that starts here, if all that it does is to give a label its address."""
@@ -52,14 +53,14 @@ class Links:
         written = written.removesuffix(":")
         if re.fullmatch(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]", written):
             return Run(f"{written[2:-1]}:", start, written)
-        if re.fullmatch(r"\[[1-9]\d{0,2}\]", written) and _CITED.search(
-            source.between(max(start - 2, 0), start)
-        ):
+        follows_text = start == self._citation_end or _CITED.search(source.between(max(start - 2, 0), start))
+        if follows_text and re.fullmatch(r"\[[1-9]\d{0,2}\]", written):
             end = start + len(written)
             after = source.at(end)
             # A sentence that ends before the mark must not wait for what follows the space.
             is_assigned = after == " " and source.at(start - 1).isalpha() and source.at(end + 1) == "="
             if (after.isspace() or after in ".,;:[") and not is_assigned:
+                self._citation_end = end
                 return Run("", start, written)
         return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
 LINE_END = re.compile(f"[{LINE_ENDS}]")
 _NOT_SPACE = re.compile(r"\S")
-_LONGEST_MATCH = 16
+LONGEST_MATCH = 16  # Characters, of what `find` looks for.
 _LONG_WAIT = 1000  # Characters.
 
 
@@ -35,7 +35,7 @@ class TextWindow:
         """Where a pattern of a few characters first lies wholly within `limit` characters from `start`."""
         stop, position = start + limit, start
         while not (found := pattern.search(self._text, position - self._start, stop - self._start)):
-            position = max(position, self.end - _LONGEST_MATCH)
+            position = max(position, self.end - LONGEST_MATCH)
             if self.end >= stop or not self._pull(self.end - start):
                 return None
         return self._start + found.start()
@@ -63,14 +63,12 @@ class TextWindow:
 
     def at(self, position: int) -> str:
         """One character, or nothing at the end."""
-        return (
-            self._text[position - self._start]
-            if position < self.end
-            else self.between(position, position + 1)
-        )
+        if position < self.end:
+            return self._text[position - self._start]
+        return self.between(position, position + 1)
 
     def after_line_end(self, end: int) -> int:
-        return end + 1 + (self.at(end) == "\r" and self.at(end + 1) == "\n")
+        return end + 2 if self.at(end) == "\r" and self.at(end + 1) == "\n" else end + 1
 
     def skip_space(self, position: int, keep: int = 0) -> tuple[int, int, int | None]:
         """Where the next character is, how many lines end on the way, and where the last of them ends.

@@ -125,6 +125,56 @@ def test_what_is_not_well_formed_is_text(mention):
     assert shown(text) == " ".join(text.split())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Put <script> in the head. It matters. Close it using </script> now.",
+        "Use <script> at the top and </script> at the end.",
+        "<script> goes first. That matters.\n\nLast comes </script> alone.",
+        "Add a <script>\ntag, then put </script> last.",
+        "The <style> sheet comes first; </style> closes it.",
+        'Never trust <script src="x.js"> in a page. Set a = 1 before </script> too.',
+        "Type <!-- to start a comment and --> to end it.",
+        "Comments begin with <!--. They end with -->.",
+        "<!-- hides what follows. Try it.\n\nThe flow is up --> down.",
+        "Write <!-- before the text, --> after it.",
+        "A page starts at <html> and holds a<b and c>d up to </html> there.",
+        "Use <b> for bold and </b> to stop.",
+        "Set grid[0][1] and cell [1][3].",
+    ],
+)
+def test_prose_that_mentions_both_ends_of_an_element_is_text(text):
+    assert shown(text) == shown(iter(text)) == " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<!-- a note -->",
+        "<!-- check this. Then delete it. -->",
+        "<!-- TODO: check. Ask Sam -->",
+        "<script> var n = 1; </script>",
+        "<script> go(); </script>",
+        '<script src="a.js"> </script>',
+        "<style> p { color: red } </style>",
+        "\n<!-- not yet true. Ask Sam -->\n",
+        "\n<script>\nimport 'a'\n</script>\n",
+        "\n<!-- old text. More\n\nof it\n-->\n",
+    ],
+)
+def test_what_is_hidden_may_have_spaces_inside_its_tags(hidden):
+    assert shown(f"This is a {hidden} test.") == "This is a test."
+
+
+@pytest.mark.parametrize("mark", ["¹²", "²", "<sup>12</sup>", "[12]", "[1][3]"])
+def test_a_footnote_s_mark_is_no_number(mark):
+    assert said(f"It ended.{mark} Nobody cheered.") == "it ended nobody cheered"
+
+
+def test_a_short_word_with_a_footnote_is_no_product():
+    assert said("So we² left the war³ at once.") == "so we left the war at once"
+
+
 def test_any_mix_of_markup_and_mentions_shows_the_text_of_each():
     rng, forms = random.Random(0), WELL_FORMED | {mention: mention for mention in MENTIONS}
     for _ in range(600):

@@ -125,13 +125,16 @@ def _are_variables(cursor: Cursor, token: Token, last: Token | None) -> bool:
     if len(letters) > 3 or letters.istitle():
         return False
     has_factor = last is not None and last.kind in ("number", "greek") and last.end == token.start
+    is_word = letters in FUNCTION_WORDS or (len(letters) == 3 and is_common(letters.lower()))
+    if last is None and is_word and after.startswith(("²", "³")):  # With a footnote's mark.
+        return False
     if has_factor or after.startswith(("^", "²", "³")):
         return True
     follows_operator = last is not None and last.kind == "operator"
     precedes_operator = bool(re.match(r" ?[+=]| - ", after))
     if len(letters) == 2 and follows_operator and precedes_operator:
         return True
-    if letters in FUNCTION_WORDS or (len(letters) == 3 and is_common(letters.lower())):
+    if is_word:
         return False
     is_last = not re.match(" [a-z]{2}", after) or following in FUNCTION_WORDS
     return precedes_operator or (follows_operator and is_last and letters.islower())

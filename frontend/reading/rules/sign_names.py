@@ -17,6 +17,7 @@ NAMES = table(
     ©=copyright, °|º=degrees, ♯=sharp, ♭=flat, ♀=female, ♂=male, ¢=cents, ⌘=command, ⌥=option, ⇧=shift,
     \\=backslash, ^=caret, ↑|⬆|▲=up, ↓|⬇|▼=down, ←=left arrow"""
 ) | {"=": "equals", "==": "equals", "===": "equals", "=>": "to", "||": "or"}
+NAMES["<!--"] = "less than exclamation mark dash dash"
 NAMES |= {"<=": NAMES["≤"], ">=": NAMES["≥"], "~=": NAMES["≈"], "!=": NAMES["≠"]}
 
 FUNCTIONS = table(

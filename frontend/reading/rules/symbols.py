@@ -20,7 +20,7 @@ from hwtts.frontend.reading.vocabulary import (
 # With no quantity on the left, a comparison is an adverb: "in <5 minutes".
 _BOUNDS = table("<=less than, >=more than, ≤=at most, ≥=at least, ≈=approximately, ~=about")
 _BOUNDS |= {"<=": "at most", ">=": "at least"}
-_SIGN = re.compile(r"\+/-|\+-|[<>~]=|=>|(.)\1*", re.DOTALL)
+_SIGN = re.compile(r"<!--|\+/-|\+-|[<>~]=|=>|(.)\1*", re.DOTALL)
 _POWER = re.compile(r"(?:\^|\*\*) ?\(?(-?\d+(?!\.?\d))\)?|[⁻⁺]?[⁰¹²³⁴-⁹]+")
 _JOINTS = "_`¿¡"  # Punctuation that makes no pause.
 _LONGEST_SPOKEN_RUN = 3
