@@ -56,7 +56,7 @@ def plain_blocks(text: str | Iterable[str]) -> Blocks:
 @cache
 def _stops(signs: str, wraps: bool) -> re.Pattern[str]:
     """The characters to look closer at. A line that starts with a letter surely goes on with its block."""
-    passed = r"""|(?:(?<=\n)|(?<=\r)\n)(?:[A-Za-z"]|“\w)""" * wraps
+    passed = r"""|(?:(?<=\n)|(?<=\r)\n)(?:[A-Za-z"]|“\w)""" if wraps else ""
     return re.compile(rf"[{signs}\x1b\n\r\v\f\x85](?!(?<=!)[^\[]{passed})")
 
 
@@ -132,7 +132,7 @@ class _Reader:
             runs = self._line("")
         elif name:
             kind, runs = "item", self._prose(is_item=True)
-            self._position += self._task_box()
+            self._skip_task_box()
         elif kind == "paragraph" and (underline := self._underline()):
             kind, level, runs = "heading", 1 if underline.signs[0] == "=" else 2, self._title(underline)
         else:
@@ -147,10 +147,11 @@ class _Reader:
         if stands_apart or (self._has_inline and self._inline.tags.ends_paragraph()):
             self._follows = "paragraph"
 
-    def _task_box(self) -> int:
-        if not self._is_markdown or self._source.at(self._position) != "[":
-            return 0
-        return 4 * (self._source.between(self._position, self._position + 4) in ("[ ] ", "[x] ", "[X] "))
+    def _skip_task_box(self) -> None:
+        start, end = self._position, self._position + len("[ ] ")
+        is_bracket = self._is_markdown and self._source.at(start) == "["
+        if is_bracket and self._source.between(start, end) in ("[ ] ", "[x] ", "[X] "):
+            self._position = end
 
     def _underline(self) -> _Marker | None:
         """The rule under a heading. A line in which a sentence ends is no heading, so that none waits."""
@@ -178,7 +179,7 @@ class _Reader:
                 yield run
 
     def _prose(self, is_item: bool) -> Iterator[Run]:
-        source, stops = self._source, _stops(_INLINE * self._is_markdown, True)
+        source, stops = self._source, _stops(_INLINE if self._is_markdown else "", wraps=True)
         while (yield from self._text(stops)):
             end = self._position
             yield self._take(end + 1)  # A sentence that ends here need not wait for the next line.
@@ -205,7 +206,7 @@ class _Reader:
     def _line(self, closing: str) -> Iterator[Run]:
         """The rest of a line, less the `closing` signs at its end."""
         source = self._source
-        stops = _stops(_INLINE + closing, False)
+        stops = _stops(_INLINE + closing, wraps=False)
         while (yield from self._text(stops, closing)) and source.at(self._position) == closing:
             start = self._position
             end = start + len(source.scan(re.compile(rf"\{closing}+[ \t]*"), start, _MAX_LINE))
@@ -214,7 +215,7 @@ class _Reader:
 
     def _code(self, fence: str, is_quoted: bool) -> Iterator[Run]:
         """The name of the code's language is markup, but anything after it is read."""
-        source, stops = self._source, _stops("", False)
+        source, stops = self._source, _stops("", wraps=False)
         self._position += len(source.scan(re.compile(r"[\w+#-]*"), self._position, _BEHIND))
         indent = re.compile(r"[> \t]*") if is_quoted else _INDENT
         signs = re.compile(f"{fence[0]}*")

@@ -46,8 +46,10 @@ class Inline:
         sign = self._source.at(start)
         if sign == "<":
             return self.tags.read(start)
+        if sign in "![":
+            return self._opening_bracket(start), False
         readers = {"`": self._code, "\\": self._escape, "&": self._entity, "]": self._closing_bracket}
-        return (self._opening_bracket if sign in "![" else readers.get(sign, self._emphasis))(start), False
+        return readers.get(sign, self._emphasis)(start), False
 
     def hold(self, run: Run, rest: Iterator[Run]) -> Iterator[Run]:
         """Take runs until no opener is left. Each is given back once those before it are decided."""
@@ -108,10 +110,8 @@ class Inline:
         if can_open and n_left:
             # Those are more often a code or an operator, and should not pair with one far away.
             is_doubtful = len(signs) == 1 and (after.isdigit() or after == ".")
-            self._open(
-                sign,
-                _Opener(start, n_left, _SPACE if before.isalnum() else LINE_END if is_doubtful else None),
-            )
+            ends_at = LINE_END if is_doubtful else None
+            self._open(sign, _Opener(start, n_left, _SPACE if before.isalnum() else ends_at))
         return [Run(signs[:n_left], start, signs)]
 
     def _opening_bracket(self, start: int) -> list[Run]:

@@ -48,9 +48,12 @@ class _Document:
             try:
                 if isinstance(event, Text):
                     self._add_text(event)
+                    continue
+                if isinstance(event, Open):
+                    self._enter(event)
                 else:
-                    self._enter(event) if isinstance(event, Open) else self._leave()
-                    self._follows_tag = True
+                    self._leave()
+                self._follows_tag = True
             except ValueError as error:
                 raise error_at(document, element.start, str(error)) from None
 
@@ -74,8 +77,8 @@ class _Document:
         if self._runs and (end := self._runs[-1].end) < run.start:
             # No word spans a tag: "cup<emphasis>board</emphasis>" is two words.
             touching = self._runs[-1].text[-1:] + run.text[:1]
-            is_space = self._follows_break or (self._follows_tag and touching.isalnum())
-            self._runs.append(Run(" " * is_space, end, self._document[end : run.start], run.prosody))
+            gap = " " if self._follows_break or (self._follows_tag and touching.isalnum()) else ""
+            self._runs.append(Run(gap, end, self._document[end : run.start], run.prosody))
         self._runs.append(run)
         self._follows_tag = self._follows_break = False
 

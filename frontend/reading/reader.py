@@ -66,10 +66,13 @@ def whole_sentences(blocks: Blocks, report: Report, lexicon: "Lexicon | None") -
 def _unspoken_message(segment: Segment, spans: list[tuple[int, int]]) -> str:
     named, last_end = "", spans[0][0]
     for start, end in spans:
-        named += " " * (start > last_end) + segment.text[start - segment.start : end - segment.start]
+        if start > last_end:
+            named += " "
+        named += segment.text[start - segment.start : end - segment.start]
         last_end = end
     named = named.replace("\u200d", "")  # It only joins emoji.
     # Control characters would act on the terminal that shows the message.
     shown = "".join(c if c.isprintable() else f"<U+{ord(c):04X}>" for c in named[:_REPORTED_CHARACTERS])
     rest = len(named) - _REPORTED_CHARACTERS
-    return f'cannot speak "{shown}"{f" and {rest} more characters" * (rest > 0)}, so it is left out'
+    more = f" and {rest} more characters" if rest > 0 else ""
+    return f'cannot speak "{shown}"{more}, so it is left out'
