@@ -122,7 +122,7 @@ def _shared_files(
     orphans: dict[str, Entry] = {}
     for file in texts:
         entries = known.get(name_key(file), ())
-        if not entries or any(entry.source == source_name != "" for entry in entries):
+        if not entries or (source_name and any(entry.source == source_name for entry in entries)):
             continue
         entry = entries[-1]
         has_source = bool(entry.source) and os.path.lexists(folder / entry.source)

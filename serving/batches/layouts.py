@@ -1,7 +1,7 @@
 """Which part of each row of a batch file is its text. Where that is in doubt, the user is asked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +17,14 @@ _TABLE_EXTENSIONS = (".csv", ".tsv", ".psv")
 _JSON_EXTENSIONS = (".jsonl", ".ndjson", ".json")
 
 # How rows begin that no sentence would: "gap|", "gap |", "Take 1|", "gap<tab>" and "gap,Mind".
-_ID_AND_PIPE = re.compile(r"[^\s|]*\||[a-z][^\s|]* +\||(?:[^\s|]+ )?[^\s|]{0,200}\d *\|")
+_ID_AND_PIPE = re.compile(r"[^\s|]*\||(?:[a-z][^\s|]*|[^\s|]*\d) +\||[^\s|]+ [^\s|]*\d\|")
 _ID_AND_TAB = re.compile(r"[\w.-]*\w\t")
 _ID_AND_COMMA = re.compile(r'[\w.-]+[,;]"?[^\W\d]')
 _ID_OR_HEADLINE = re.compile(r"[\w .-]+\| *[^a-z ]")  # "Main menu | Press one."
 _ID_AMONG_SENTENCES = re.compile(r"\||[a-z\d][\w.-]*\|[^a-z\d\s|]")  # "gap|Mind", but not "yes|no".
+# An id that could as well be the first word of the text, and a sentence that goes on after one.
+_WORD_AS_ID = re.compile(r"([^\W\d_]{2,}(?: \d+)?) *[|\t]")
+_SENTENCE_GOES_ON = re.compile(rf"{_WORD_AS_ID.pattern} *[a-z]+\b[^|]*[.?!]$")
 
 Lines = Sequence[tuple[int, str]]  # Those that are not blank, with their numbers.
 
@@ -82,8 +85,15 @@ def _is_header(header: tables.Header, filled: Lines, is_table: bool) -> bool:
         return is_named and not (is_spaced and has_stop)
     if is_alone or is_spaced or has_stop:
         return False
-    is_divided = 2 * sum(header.separator in row for row in below) > len(below)
-    return not above or (is_divided and header.separator in "|\t")
+    is_mark_of_prose = header.separator in ",;"
+    if above and is_mark_of_prose:
+        return False
+    divider = re.compile(re.escape(header.separator) + ("(?! )" if is_mark_of_prose else ""))
+    return _most(divider.search, below) if below else not above
+
+
+def _most(is_so: Callable[[str], object], lines: Sequence[str]) -> bool:
+    return 2 * sum(bool(is_so(line)) for line in lines) > len(lines)
 
 
 def _numbered_columns(path: Path, filled: Lines, chosen: dict[str, str]) -> tables.Header:
@@ -116,18 +126,39 @@ def _table_rows(lines: Sequence[str], header: tables.Header) -> Iterator[tables.
 
 def _headless_rows(path: Path, lines: Sequence[str], filled: Lines, is_table: bool) -> Iterator[tables.Row]:
     texts = [line for _, line in filled]
-    if all(map(_ID_AND_TAB.match, texts)):
-        return _id_rows(lines, "\t")
-    if 2 * sum(bool(_ID_AND_PIPE.match(line)) for line in texts) > len(texts):
-        return _id_rows(lines, "|")
+    has_tabs = all(map(_ID_AND_TAB.match, texts))
+    has_ids = has_tabs or _most(_ID_AND_PIPE.match, texts)
+    if has_ids and not _are_sentences(texts):
+        _name_word_ids(path, filled)
+        return _id_rows(lines, "\t" if has_tabs else "|")
     is_in_doubt = any(all(map(start.match, texts)) for start in (_ID_OR_HEADLINE, _ID_AND_COMMA))
-    if is_table or (is_in_doubt and len(texts) > 1):
+    if has_ids or is_table or (is_in_doubt and len(texts) > 1):
         raise HwttsError(
             f"{path}: cannot tell which column to speak, as no header has one called 'text'. The first row "
             f"is {texts[0][:80]!r}. Give {option_name('text_column')} with the column's name, or its number "
             f"if there is no header, or {option_name('lines', True)} to speak each line whole."
         )
+    _name_word_ids(path, [(number, line) for number, line in filled if _ID_AMONG_SENTENCES.match(line)])
     return _sentences(path, filled)
+
+
+def _are_sentences(texts: Sequence[str]) -> bool:
+    """Whether lines that seem to have ids are prose: "yes|no, he said.", or "On|Off" among plain lines."""
+    if _most(_SENTENCE_GOES_ON.match, texts):
+        return True
+    has_plain_line = not all("|" in line or "\t" in line for line in texts)
+    return has_plain_line and _most(lambda line: line[0].isupper() and _WORD_AS_ID.match(line), texts)
+
+
+def _name_word_ids(path: Path, filled: Lines) -> None:
+    """Says once that words go unspoken. An id such as "a" or "clip_1" is no word."""
+    for number, line in filled:
+        if word := _WORD_AS_ID.match(line):
+            say(
+                f"{path}:{number}: {word[1][:40]!r} and any other id only names a file, and is not spoken. "
+                f"To speak each line whole, give {option_name('lines', True)}."
+            )
+            return
 
 
 def _sentences(path: Path, filled: Lines) -> Iterator[tables.Row]:
@@ -165,6 +196,8 @@ def _id_row(number: int, cells: Sequence[str], line: str) -> tables.Row:
 
 def _is_normalised(written: str, other: str) -> bool:
     """Whether `other` differs only in how it writes numbers, signs and abbreviations."""
+    if len(other.split()) < len(written.split()):
+        return False
     words, others = (
         {word.text for word in Frontend().read_transcript(text[:1000], report=lambda _: None)}
         for text in (written, other)

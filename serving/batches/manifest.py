@@ -115,7 +115,8 @@ class Manifest:
 
 def checksum(file: BinaryIO) -> str:
     """It opens with letters, so that a spreadsheet does not take it for a number."""
-    crc = file.seek(0)
+    file.seek(0)
+    crc = 0
     while block := file.read(1 << 18):
         crc = zlib.crc32(block, crc)
     return f"crc{crc:08x}"

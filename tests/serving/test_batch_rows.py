@@ -55,10 +55,30 @@ def test_plain_lines_are_named_by_their_number(rows_of):
 
 
 @pytest.mark.parametrize(
-    "text", ["Fill in the form.\nName, text, date\nThanks.", "a|Hello.\nkey|Prompt\nb|Bye."]
+    "text",
+    [
+        "Fill in the form.\nName, text, date\nThanks.",
+        "a|Hello.\nkey|Prompt\nb|Bye.",
+        "Name,Text\nWell, what is it?\nPlease wait, sir.",
+        "Text;voice\nBoth will do.",
+    ],
 )
 def test_a_row_that_sounds_like_a_header_is_spoken(rows_of, text):
     assert [row.text for row in rows_of(text)] == [line.rpartition("|")[2] for line in text.split("\n")]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Weather|Rain is due.\nSport|A late goal.", ["Weather"]),
+        ("Note\tBring a coat.", ["Note"]),
+        ("Wait.\nhome|About us is the menu.\nGo on.", ["home"]),
+        ("a|Rain is due.\nclip_2|A late goal.\nLJ001-0003|Bye.", []),
+    ],
+)
+def test_a_word_that_is_taken_for_an_id_is_named(rows_of, capsys, text, named):
+    rows_of(text)
+    assert re.findall(r"'(\w+)' and any other id", capsys.readouterr().err) == named
 
 
 def test_ljspeech_metadata_gives_its_normalised_text(rows_of):
@@ -70,7 +90,8 @@ def test_ljspeech_metadata_gives_its_normalised_text(rows_of):
     "line",
     ["../up|Hi.", "/tmp/x|Hi.", "a\\b|Hi.", "C:x|Hi.", "..|Hi.", ".hidden|Hi.", "NUL|Hi.", "x" * 300 + "|Hi.",
      "CAFÉ|Hi.", "cafe\u0301|Hi.", "café.wav|Hi.", "000002|Hi.", "a|", "a||", "a|Hi.|bld", "a|Hi.|slt|fast",
-     "a|Say yes|say no", "a|5|anna", pytest.param("a|" + "x" * 50_001, id="long")],
+     "a|Say yes|say no", "a|5|anna", "a|Mr. Lee|lee", "a|Call 911.|Call",
+     pytest.param("a|" + "x" * 50_001, id="long")],
 )  # fmt: skip
 def test_a_bad_line_spoils_only_itself(rows_of, line):
     assert [type(row) for row in rows_of(f"café|One.\nTwo.\n{line}\nd|Four.\ne|Five.")] == [
@@ -140,6 +161,10 @@ def test_columns_that_the_user_or_the_text_settles(rows_of, name, text, layout, 
         ("a.csv", "Text, name, and date are needed.\nThank you."),
         ("a.csv", "sentence\nverdict"),
         ("a.txt", "Weather | Rain at noon.\nSport | A late goal."),
+        ("a.txt", "Chapter 1 | The start.\nChapter 2 | The end."),
+        ("a.txt", "yes|no, he said.\ntrue|false is a flag."),
+        ("a.txt", "ls | wc counts the lines."),
+        ("a.txt", "Yes|No is the question.\nOn|Off is the switch.\nMind the gap."),
     ],
 )
 def test_a_file_in_doubt_is_refused_with_a_remedy(rows_of, name, text):
