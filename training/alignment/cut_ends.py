@@ -4,6 +4,7 @@ Such a clip is loud up to its very edge, and the phones that are missing are for
 """
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -23,11 +24,17 @@ def cut_ends(
     edges: Sequence[tuple[Edge, Edge]], alignments: Sequence[Alignment], misfits: Sequence[Misfit]
 ) -> list[str]:
     """For each clip "start", "end", "start and end" or ""."""
-    times_s, levels_db = np.moveaxis(np.array(edges), -1, 0)
-    speech_s = np.array([alignment.state_ends_s[[0, -2], -1] for alignment in alignments])
+    levels_db = np.array([(start.level_db, end.level_db) for start, end in edges])
+    margins_s = np.array(list(map(_margins_s, edges, alignments)))
     scores = levels_db + _DB_PER_DEFICIT * np.array([(misfit.at_start, misfit.at_end) for misfit in misfits])
     usual = np.quantile(scores, 0.5, axis=0, method="lower")
     limits = np.clip(usual + _ABOVE_USUAL_DB, _LOWEST_LIMITS_DB, _HIGHEST_LIMITS_DB)
-    is_near = (speech_s - times_s) * (1, -1) < _NEAR_S
-    is_cut = is_near & (levels_db > _QUIET_DB) & (scores > limits)
-    return [" and ".join(np.array(["start", "end"])[row]) for row in is_cut]
+    is_cut = (margins_s < _NEAR_S) & (levels_db > _QUIET_DB) & (scores > limits)
+    return [" and ".join(compress(("start", "end"), row)) for row in is_cut]
+
+
+def _margins_s(edges: tuple[Edge, Edge], alignment: Alignment) -> tuple[float, float]:
+    """The sound before the first word, and after the last."""
+    start, end = edges
+    first_pause_end_s, *_, last_word_end_s, _ = alignment.state_ends_s[:, -1]
+    return first_pause_end_s - start.time_s, end.time_s - last_word_end_s

@@ -58,7 +58,7 @@ def measure_misfit(scores: Floats, states: Indices) -> Misfit:
 
 def suspicion(misfits: Sequence[Misfit], learned: Sequence[int]) -> NDArray[np.float64]:
     """Each misfit as a multiple of what is typical of those at `learned`, which trained the aligner."""
-    measures = np.array(misfits)[:, :2]
+    measures = np.array([(misfit.mean, misfit.worst) for misfit in misfits])
     allowance = np.full(len(misfits), 1 + _UNSEEN_ALLOWANCE / len(learned))
     allowance[learned] = 1
     typical = []

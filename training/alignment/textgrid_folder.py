@@ -26,7 +26,8 @@ def write_textgrids(grids: Iterable[tuple[str, str]], corpus: Path, folder: Path
     n_written, unknown = 0, []
     try:
         for id_, contents in grids:
-            path, key, digest = folder / f"{id_}.TextGrid", _digest(id_.encode()), _digest(contents.encode())
+            path = folder / f"{id_}.TextGrid"
+            key, digest = _digest(os.fsencode(id_)), _digest(contents.encode())
             with reading(path):
                 present = _digest(path.read_bytes()) if path.is_file() else digest
             if force or present in (digest, written.get(key)):
