@@ -290,6 +290,15 @@ def test_several_speakers_are_never_blended_unasked(tmp_path, files):
         assert len(texts(read_corpus(tmp_path, speaker=everyone))) == 3
 
 
+def test_kaldi_ids_may_hold_a_slash(tmp_path):
+    lists = {
+        "text": "ann/1 One.\nbo/1 Two.",
+        "wav.scp": "ann/1 wavs/a1.wav\nbo/1 wavs/a2.wav",
+        "utt2spk": "ann/1 ann\nbo/1 bo",
+    }
+    assert texts(read_corpus(make(tmp_path, WAVS | lists), speaker="bo")) == {"a2": "Two."}
+
+
 def test_wav_scp_decides_the_audio_and_its_commands_are_never_run(tmp_path, monkeypatch):
     scp = "a1 wavs/a2.wav\na2 sox 'wavs/a1.wav' -t wav - |\nu3 touch ran |\n"
     monkeypatch.chdir(
@@ -310,9 +319,15 @@ def test_wav_scp_decides_the_audio_and_its_commands_are_never_run(tmp_path, monk
         ("So (clears his throat) we {NOISE} left *laughs softly*", "So we left"),
         ("<s> NO [door slams] MORE !SIL </s>", "No more"),
         ("It rained[3], they said.", "It rained, they said."),
+        *((f"Rain {tag} fell.", "Rain fell.") for tag in (
+            "(coughs twice)", "(wheezes)", "(baby crying)", "(takes a deep breath)", "(knock at the door)",
+            "[door closes]", "[he sighs]", "<page turn>", "< breath >", '<break time="1s" strength="weak"/>',
+            "（laughs）", "【noise】",
+        )),
         *((text, text) for text in (
             "The boy (who coughs all day) left.", "Take two (or three).", "It is *very* old (really).",
             "Then [he] met [the old king].", "If a < b and b > c.", "A song (the music of rain) began.",
+            "Go (he laughed) away.", "It was [her] turn (1914).",
         )),
     ],
 )  # fmt: skip
@@ -320,6 +335,14 @@ def test_sounds_are_not_words(tmp_path, written, spoken):
     corpus = read_corpus(make(tmp_path, {"x.wav": None, "x.txt": written}))
     assert texts(corpus) == {"x": spoken}
     assert [problem.skipped for problem in corpus.problems] == [False] * (written != spoken)
+
+
+@pytest.mark.parametrize("tag", ["[inaudible speech]", "(two unintelligible words)", "<foreign language>"])
+def test_speech_that_is_not_written_down_skips_its_clip(tmp_path, tag):
+    files = {"x.wav": None, "x.txt": f"Rain {tag} fell.", "y.wav": None, "y.txt": "A (foreign port) near."}
+    corpus = read_corpus(make(tmp_path, files))
+    assert list(texts(corpus)) == ["y"]
+    assert "not written down" in problems(corpus)
 
 
 def test_a_long_speaker_id_is_chosen_by_its_start(tmp_path):

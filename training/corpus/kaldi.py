@@ -37,8 +37,13 @@ def read_kaldi(text: Path, index: AudioIndex) -> Listing:
         source, recording = f"{text}:{line}", recording_of.get(name, name)
         scp_line, place = places.get(recording, (0, recording))
         is_command, is_part = place.endswith("|"), n_segments[recording] > 1
-        files = [] if is_part else _named_in_command(place, index) if is_command else _find(place, index)
-        n_commands += is_command and bool(files)
+        if is_part:
+            files = []
+        elif is_command:
+            files = _named_in_command(place, index)
+            n_commands += bool(files)
+        else:
+            files = _find(place, index)
         if files := files or index.find(name):
             listing.transcripts += [Transcript(name, file, words, source) for file in files]
         elif is_part:
@@ -62,14 +67,22 @@ def read_kaldi(text: Path, index: AudioIndex) -> Listing:
 
 def with_listed_speakers(listing: Listing, folder: Path) -> Listing:
     """From `utt2spk` or `spk2utt` in `folder`. Where Kaldi knows none, each utterance is its own speaker."""
-    speakers = {stem_key(name): speaker for _, name, speaker in _pairs(folder / "utt2spk")} or {
-        stem_key(name): speaker for _, speaker, names in _pairs(folder / "spk2utt") for name in names.split()
-    }
-    if any(name != stem_key(speaker) for name, speaker in speakers.items()):
-        listing.transcripts = [
-            replace(each, speaker=each.speaker or speakers.get(stem_key(Path(each.name).name), _NO_SPEAKER))
-            for each in listing.transcripts
+    pairs = [(name, speaker) for _, name, speaker in _pairs(folder / "utt2spk")]
+    if not pairs:
+        pairs = [
+            (name, speaker) for _, speaker, names in _pairs(folder / "spk2utt") for name in names.split()
         ]
+    if all(stem_key(name) == stem_key(speaker) for name, speaker in pairs):
+        return listing
+    speakers = {stem_key(name): speaker for name, speaker in pairs}
+
+    def speaker_of(name: str) -> str:
+        """An id may hold a slash, and a list may give a path where Kaldi has the bare name."""
+        return speakers.get(stem_key(name)) or speakers.get(stem_key(Path(name).name), _NO_SPEAKER)
+
+    listing.transcripts = [
+        replace(each, speaker=each.speaker or speaker_of(each.name)) for each in listing.transcripts
+    ]
     return listing
 
 

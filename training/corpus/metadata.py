@@ -133,9 +133,9 @@ class _MetadataFile:
             elif any(cell for at, cell in enumerate(cells) if at not in known):
                 reason = f"cannot tell which part of {excerpt(separator.join(cells))} is the transcript"
                 remedy = (
-                    f"Write it like {example!r}, with double quotes around the text, or name the columns "
+                    f"Write it like {example!r}, with double quotes around the text, "
+                    f"or name the columns in a header such as {separator.join(_REQUIRED)!r}."
                 )
-                remedy += f"in a header such as {separator.join(_REQUIRED)!r}."
                 self._reject(number, reason, remedy)
             else:
                 text = next(filter(None, (tables.cell_at(cells, at) for at in reversed(roles.texts))), "")
@@ -177,8 +177,10 @@ def _split(lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str
     if separator == "|":
         lines = [_PADDING.sub("", line) if line.endswith((",", ";")) else line for line in lines]
     for number, cells in tables.split_rows(lines, separator):
-        is_quoted_whole = separator == "|" and len(cells) == 1
-        yield number, (is_quoted_whole and tables.split_line(cells[0], separator)) or cells
+        if separator == "|" and len(cells) == 1:  # A spreadsheet may have quoted the whole line.
+            yield number, tables.split_line(cells[0], separator) or cells
+        else:
+            yield number, cells
 
 
 def _with_punctuation_held(lines: Sequence[str], separator: str, start: int) -> Sequence[str]:

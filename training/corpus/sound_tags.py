@@ -1,28 +1,36 @@
-"""What transcribers write for sounds that are not words: [sigh], <breath>, (coughs)."""
+"""What transcribers write for sounds that are not words: [sigh], <breath>, (coughs).
+
+A doubtful one counts as a tag, since every tag is reported and a kept one would be aligned in silence.
+"""
 
 import re
 
 _MARKED = re.compile(
-    r"\[[^\[\]]{1,60}\]|<[^<>\s][^<>]{0,60}>|\{[^{}]{1,60}\}|\(\([^()]*\)\)|\([^()]{1,60}\)"
-    r"|\*[^*\s][^*]{0,60}\*|\+\+\w+\+\+|!SIL\b"
+    r"""\[[^\[\]]{1,60}\] | 【[^【】]{1,60}】 | \{[^{}]{1,60}\}
+    | <[^<>\s][^<>]{0,60}> | <\ [a-z]{3,20}\ >
+    | \(\([^()]*\)\) | [(（][^()（）]{1,60}[)）] | \*[^*\s][^*]{0,60}\*
+    | \+\+\w+\+\+ | !SIL\b""",
+    re.VERBOSE,
 )
+_ALSO_IN_PROSE = ("(", "（", "*")
+_MOST_WORDS = 4
 _SOUND = re.compile(
-    r"(?:sigh|breath|breathe|cough|laugh|chuckl|giggl|sniff|sniffl|sneez|snort|gasp|groan|grunt|moan|yawn|sob"
-    r"|cry|cri|gulp|swallow|hiccup|burp|inhal|exhal|whisper|whistl|hum|pant|smack|lipsmack|click|tsk|paus|clap"
-    r"|cheer|knock|ring|beep|slam|bark|rustl|stutter|scoff)(?:e|e?s|[bmp]?ing|[bmp]?ed)?"
-    r"|laughter|applause|throat|noises?|music|silence|sil|static"
+    r"(?:sigh|breath|cough|laugh|chuckl|giggl|snicker|sniff|sniffl|sneez|wheez|snor|snort|gasp|groan|grunt"
+    r"|moan|yawn|sob|cry|cri|whimper|gulp|swallow|slurp|sip|chew|chok|hiccup|burp|belch|inhal|exhal|huff"
+    r"|whisper|mumbl|mutter|murmur|shout|yell|scream|sing|whistl|hum|pant|smack|lipsmack|click|tsk|tut|paus"
+    r"|hesitat|stutter|stammer|scoff|clap|cheer|knock|ring|beep|buzz|bang|slam|thud|creak|squeak|bark|meow"
+    r"|rustl|shuffl|tap)(?:e|e?s|[bmpt]?ing|[bmpt]?ed)?"
+    r"|laughter|applause|throat|clears|hesitation|typing|footsteps|noises?|music|silence|sil|static"
 )
-# Other words of such a tag: "clears his throat", "long pause", "laughs softly".
-_AROUND_A_SOUND = re.compile(
-    r"\w+ly|a|his|her|their|clear(?:s|ed|ing)?|deep|long|short|brief|heavy|loud|soft|sharp|nervous|in|out|takes"
-    r"|background|audience|crowd|lips?|mouth|tongue|door|phone|dog|paper|play(?:s|ing)"
+# Words of a remark that is said, as in "(he laughed)" and "[the old king]".
+_PROSE_WORD = re.compile(
+    r"i|you|he|she|it|we|they|him|them|its|who|that|the|of|to|or|for|like|no|not|is|was|are|were|u[hm]|er"
 )
+# These are said too, but can also be part of a tag: "(takes a breath)".
+_LINKING_WORD = re.compile(r"an?|and|his|her|their")
 _LOST_SPEECH = re.compile(
-    r"unk|oov|inaudible|unintelligible|indistinct|unclear|crosstalk|foreign|spoken noise|xxx"
-)
-# What an editor adds in square brackets, and fillers. A reader says them.
-_SAID_IN_BRACKETS = re.compile(
-    r"i|you|he|she|it|we|they|him|her|them|his|its|an?|the|and|of|to|is|was|u[hm]|er"
+    r"unk|oov|xxx|unclear|spoken noise|foreign(?: speech| language| words?)?"
+    r"|(?:\w+ )?(?:inaudible|unintelligible|incomprehensible|indistinct|cross ?talk)(?: \w+){0,2}"
 )
 
 
@@ -48,15 +56,16 @@ def hides_speech(tag: str) -> bool:
 
 def _is_tag(marked: str) -> bool:
     words = _words(marked)
-    others = [word for word in words if not _SOUND.fullmatch(word)]
-    names_a_sound = len(others) < len(words)
-    if hides_speech(marked):
+    is_markup = marked.startswith("<") and '="' in marked
+    if is_markup or hides_speech(marked):
         return True
-    if marked.startswith(("(", "*")):
-        return names_a_sound and all(map(_AROUND_A_SOUND.fullmatch, others))
-    if " " not in marked[1:-1].strip():
-        return not _SAID_IN_BRACKETS.fullmatch(" ".join(words))
-    return names_a_sound and len(words) <= 4
+    if len(words) > _MOST_WORDS:
+        return False
+    names_a_sound = any(map(_SOUND.fullmatch, words))
+    is_prose = any(map(_PROSE_WORD.fullmatch, words))
+    if marked.startswith(_ALSO_IN_PROSE):
+        return names_a_sound and (not is_prose or bool(_SOUND.fullmatch(words[0])))
+    return names_a_sound or not (is_prose or any(map(_LINKING_WORD.fullmatch, words)))
 
 
 def _words(marked: str) -> list[str]:
