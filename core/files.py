@@ -1,6 +1,7 @@
 """Reading text, and writing files so that a failure leaves the old ones whole."""
 
 import os
+import shutil
 import stat
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,10 +12,9 @@ from typing import IO, Any, BinaryIO
 from hwtts.errors import HwttsError
 
 TEXT_ENCODING = "utf-8-sig"
+PARTIAL_FILES = ".hwtts-*.partial"  # What `replacing` writes, and a killed process may leave.
 
 File = str | os.PathLike[str] | IO[Any] | IOBase
-
-_COPY_BYTES = 1 << 20
 
 
 @contextmanager
@@ -179,7 +179,7 @@ def _nameless_until_whole(path: Path, mode: int | None) -> Iterator[BinaryIO]:
         except OSError:  # There is no /proc, or a sandbox forbids it.
             file.seek(0)
             with _created(path, mode) as copy:
-                copy.writelines(iter(lambda: file.read(_COPY_BYTES), b""))
+                shutil.copyfileobj(file, copy)
 
 
 @contextmanager
@@ -191,4 +191,4 @@ def _created(path: Path, mode: int | None) -> Iterator[BinaryIO]:
 
 
 def _partial_beside(path: Path) -> Path:
-    return path.parent / f".hwtts-{os.urandom(6).hex()}.partial"
+    return path.parent / PARTIAL_FILES.replace("*", os.urandom(6).hex())

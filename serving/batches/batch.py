@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hwtts.errors import HwttsError, option_name
-from hwtts.files import make_folder
+from hwtts.files import PARTIAL_FILES, make_folder
 from hwtts.output.formats import AudioFormat
 from hwtts.progress import progress, say
 from hwtts.serving.batches.clips import ClipWriter, Outcome, Task, TaskMaker
@@ -172,7 +172,7 @@ def _work_left(task: Task, entries: Sequence[Entry] | None, is_shared: bool, tal
 def _remove_partial_files(folder: Path) -> None:
     """Those that killed runs left. One that is still growing belongs to a run that is going on."""
     with suppress(OSError):
-        stamps = {path: path.stat().st_mtime for path in folder.glob(".hwtts-*.partial")}
+        stamps = {path: path.stat().st_mtime for path in folder.glob(PARTIAL_FILES)}
         if stamps:
             time.sleep(min(max(max(stamps.values()) + _ABANDONED_S - time.time(), 0), _ABANDONED_S))
         for path, stamp in stamps.items():

@@ -13,7 +13,7 @@ import numpy as np
 
 from hwtts.cache import cache_folder
 from hwtts.errors import HwttsError
-from hwtts.files import make_folder, replacing
+from hwtts.files import PARTIAL_FILES, make_folder, replacing
 from hwtts.training.preparation.packing import PackedFeatures
 from hwtts.vocoder.features import AudioSettings, Floats
 
@@ -63,7 +63,7 @@ def forget_unused() -> None:
         f"analysis/??/{key}.npz",
         f"prepared/{key}/*.hwtts",
         f"training/{key}/*",
-        "*/*/.hwtts-*.partial",
+        f"*/*/{PARTIAL_FILES}",
     )
     for path in (path for pattern in patterns for path in list(cache_folder().glob(pattern))):
         with suppress(OSError):

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwtts.errors import HwttsError
-from hwtts.files import reading, replacing, writing
+from hwtts.files import PARTIAL_FILES, reading, replacing, writing
 from hwtts.frontend.features.contexts import phone_sequence
 from hwtts.frontend.phones import STATES_PER_PHONE
 from hwtts.frontend.utterance import Word
@@ -30,7 +30,6 @@ FILE_NAME = "prepared.hwtts"
 
 _WORD_FIELDS = ("text", "start", "end", "is_letter", "is_capitalised", "punctuation", "pause", "pos")
 _ALIGNER = "aligner/"
-_LEFTOVERS = ".hwtts-*.partial"
 _ABANDONED_S = 5.0
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -95,7 +94,7 @@ def claiming(folder: Path) -> Iterator[None]:
     with writing(folder):
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
-        leftovers = set(folder.glob(_LEFTOVERS))
+        leftovers = set(folder.glob(PARTIAL_FILES))
         if not is_prepared(folder) and set(folder.iterdir()) - leftovers:
             raise HwttsError(f"{folder}: this folder holds other files. Choose a new or an empty one.")
     try:
