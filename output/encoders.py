@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hwtts.files import replacing, writing
+from hwtts.files import protect_other_kinds, replacing, writing
 from hwtts.forks import forks_held
 from hwtts.output.formats import AudioFormat
 from hwtts.output.wav import Pcm, WavWriter
 
 if TYPE_CHECKING:
     from hwtts.output.compressed import CompressedWriter
+
+_OPENING_BYTES = 4096
 
 
 class Destination(NamedTuple):
@@ -65,10 +67,19 @@ def audio_output(
     target: Path | BinaryIO, audio_format: AudioFormat, sample_rate: int
 ) -> Iterator[Callable[[Pcm], None]]:
     """A function that takes samples. A path is replaced only if the block ends without an error."""
+    if isinstance(target, Path):
+        protect_other_kinds(target, audio_format.extension, "audio", _may_be_audio)
     with replacing(target) if isinstance(target, Path) else _borrowed(target) as file:
         encoder = Encoder(file, audio_format, sample_rate, rewinds=_rewinds(file))
         yield encoder.write
         encoder.finish()
+
+
+def _may_be_audio(path: Path) -> bool:
+    """Every format's header or opening silence has one of these bytes, and UTF-8 text has neither."""
+    with path.open("rb") as file:
+        start = file.read(_OPENING_BYTES)
+    return b"\x00" in start or b"\xff" in start
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 """`hwtts features`: what the acoustic network is given."""
 
+import zipfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hwtts.files import file_path
+from hwtts.files import file_path, protect_other_kinds
 from hwtts.progress import say
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.tts_cli.speech_options import VoiceOption, load_speaker, protect_sources
@@ -39,6 +40,7 @@ def features(
       hwtts features "Hello there." -o hello.npz
     """
     protect_sources([output], file, lexicon, voice)
+    protect_other_kinds(output, ".npz", "a file of features", zipfile.is_zipfile)
     text = given_text(argument, option, file)
     speaker = load_speaker(voice, lexicon)
 

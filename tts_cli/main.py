@@ -33,6 +33,10 @@ def main() -> None:
         status = 128 + signal.SIGINT
     except BrokenPipeError:
         status = CLOSED_PIPE_STATUS
+    except OSError as error:  # Even asking whether a file exists can fail, as in a folder that is locked.
+        if error.filename is None:
+            raise
+        status = f"hwtts: {error.filename}: cannot use it ({error.strerror}). Check the path."
     if output.has_lost_reader and isinstance(status, int):
         status = CLOSED_PIPE_STATUS
     if not status and command in _QUICK_TO_EXIT:

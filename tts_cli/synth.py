@@ -75,6 +75,8 @@ def synth(
     """
     if output is None:
         output = _PLAY if sys.stdout.isatty() else _STANDARD_OUTPUT
+    elif output == "/dev/stdout":  # As a path, it would replace the file that the shell has opened.
+        output = _STANDARD_OUTPUT
     path = None if output in (_STANDARD_OUTPUT, _PLAY, _DISCARD) else file_path(output)
     audio_format = choose_format(path, format_name, encoding)
     shared.protect_sources(

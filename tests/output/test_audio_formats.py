@@ -34,7 +34,7 @@ def probe(path):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["streams"][0]
 
 
-def decoded(data, *input_options, rate=16000):
+def decoded(data, *input_options, rate):
     command = ["ffmpeg", "-v", "error", *input_options, "-i", "-", "-ar", str(rate), "-f", "f32le", "-"]
     result = subprocess.run(command, input=data, capture_output=True, check=True)
     assert not result.stderr
@@ -119,6 +119,13 @@ def test_a_file_opened_to_append_gets_no_second_header(voice, tmp_path):
     with os.fdopen(os.open(tmp_path / "a.wav", os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as file:
         voice.save(TEXT, file)
     assert (tmp_path / "a.wav").read_bytes()[44:] == voice.speak(TEXT).pcm.tobytes()
+
+
+@pytest.mark.parametrize("name", ["wav", "flac", "ogg", "opus", "mp3", "pcm", "ulaw"])
+def test_audio_under_any_name_can_be_replaced(voice, tmp_path, name):
+    voice.save("Hi.", tmp_path / "out", format=name)
+    voice.save("Hi.", tmp_path / "out")
+    assert (tmp_path / "out").read_bytes().startswith(b"RIFF")
 
 
 def test_a_long_vorbis_write(tmp_path):

@@ -75,6 +75,23 @@ def test_an_input_is_never_written_over(shell, tmp_path, command):
     assert {path.read_text() for path in tmp_path.iterdir()} == {"Keep me."}
 
 
+@pytest.mark.parametrize("command", ["synth", "features"])
+def test_nor_is_one_that_comes_down_a_pipe(shell, tmp_path, command):
+    (tmp_path / "notes").write_text("Keep me.")
+    assert "would be lost" in only_message(shell(f"cat notes | hwtts {command} -o notes"))
+    assert (tmp_path / "notes").read_text() == "Keep me."
+
+
+def test_standard_output_by_its_path_adds_to_a_file(shell, tmp_path):
+    shell("printf old >all; hwtts synth Hi -o /dev/stdout >>all")
+    assert (tmp_path / "all").read_bytes().startswith(b"oldRIFF")
+
+
+@pytest.mark.parametrize("command", ["listen score", "synth Hi -o a.wav --voice"])
+def test_a_name_that_is_too_long_is_one_line(shell, command):
+    assert "too long" in only_message(shell(f"hwtts {command} {'x' * 300}"))
+
+
 @pytest.mark.parametrize(
     "command",
     ["synth Hi -o loop", "synth -f loop -o a.wav", "synth Hi -o a.wav --voice loop", "text Hi --lexicon loop",
