@@ -22,6 +22,7 @@ _POP_HZ = 250.0  # Breath on the microphone lies under this, and a vowel's first
 # The correlation of anything this far under the clip's loud level counts half.
 _FAINT_LEVEL = 10 ** (-40 / 10)
 _BLOCK = 10
+_LAGS_AT_ONCE = 16  # All at once, two minutes of speech would take half a gigabyte.
 _SHORTEST_WINDOW, _WINDOW_PERIODS = 120, 1.3
 _REFINING_PERIODS, _SHORTEST_REFINING_WINDOW, _HARMONICS = 3.5, 160, 20
 
@@ -88,16 +89,28 @@ def correlations(audio: Floats, n_lags: int) -> Doubles:
     padded = np.pad(audio, (margin, 2 * margin))
     stretches = sliding_window_view(padded, _BLOCK + n_lags - 1)[::_BLOCK]
     products = np.einsum("bnl,bn->bl", sliding_window_view(stretches, n_lags, axis=1), stretches[:, :_BLOCK])
-    sums = np.zeros((len(products) + 1, n_lags))
-    np.cumsum(products, axis=0, out=sums[1:], dtype=np.float64)
     energy = np.concatenate([[0], np.cumsum(padded.astype(np.float64) ** 2)])
 
     steps = np.arange(len(audio) // STEP + 1)[:, None]
-    first = steps * (STEP // _BLOCK) + np.rint((margin - lags / 2) / _BLOCK - widths / 2).astype(int)
-    start, end = first * _BLOCK, (first + widths) * _BLOCK
-    norm = np.sqrt((energy[end] - energy[start]) * (energy[end + lags] - energy[start + lags]))
-    faint = max(_FAINT_LEVEL * loud_level(norm[:, 0]), noise_level(norm[:, 0]), 1e-20) * widths / widths[0]
-    return (sums[first + widths, lags] - sums[first, lags]) / (norm + faint)
+    offsets = np.rint((margin - lags / 2) / _BLOCK - widths / 2).astype(int)
+
+    def sums_and_norms(chosen: slice) -> tuple[Doubles, Doubles]:
+        first = steps * (STEP // _BLOCK) + offsets[chosen]
+        last, lag = first + widths[chosen], lags[chosen]
+        totals, columns = np.zeros((len(products) + 1, len(lag))), np.arange(len(lag))
+        np.cumsum(products[:, chosen], axis=0, out=totals[1:], dtype=np.float64)
+        start, end = first * _BLOCK, last * _BLOCK
+        norms = np.sqrt((energy[end] - energy[start]) * (energy[end + lag] - energy[start + lag]))
+        return totals[last, columns] - totals[first, columns], norms
+
+    power = sums_and_norms(slice(1))[1].ravel()
+    faint = max(_FAINT_LEVEL * loud_level(power), noise_level(power), 1e-20) * widths / widths[0]
+    found = np.empty((len(steps), n_lags))
+    for lowest in range(0, n_lags, _LAGS_AT_ONCE):
+        chosen = slice(lowest, lowest + _LAGS_AT_ONCE)
+        sums, norms = sums_and_norms(chosen)
+        found[:, chosen] = sums / (norms + faint[chosen])
+    return found
 
 
 def refine(audio: Floats, times: Doubles, f0_hz: Doubles) -> Doubles:
