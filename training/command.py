@@ -10,7 +10,7 @@ from hwtts.synthesis.voices.file import VoiceFile
 from hwtts.training.fitting.plan import Job, Request, plan
 from hwtts.training.fitting.scores import SCORE_LABELS
 from hwtts.training.preparation.prepared import is_prepared
-from hwtts.training.seen_sentences import SeenSentences
+from hwtts.training.seen_sentences import seen_warnings
 
 
 def train(request: Request, output: Path, device: str = "auto") -> VoiceFile | None:
@@ -33,7 +33,7 @@ def train(request: Request, output: Path, device: str = "auto") -> VoiceFile | N
         write_report(report, voice, job.corpus, job.split)
         say(f"Wrote {output} and {report}.")
         tested = [job.corpus.utterances[index] for index in job.split.test]
-        for warning in SeenSentences.of(voice, tested).warnings(output.name, [each.id for each in tested]):
+        for warning in seen_warnings(voice, tested):
             say(f"About the scores: {warning}")
     return voice
 

@@ -15,10 +15,11 @@ from hwtts.synthesis.engine.renderer import Renderer
 from hwtts.synthesis.voices.file import VoiceFile
 from hwtts.training.bare_paths import bare_findings, without_folders
 from hwtts.training.fitting.scores import SCORE_LABELS
+from hwtts.training.preparation.findings import faults_in
 from hwtts.training.preparation.prepared import PreparedCorpus
 from hwtts.training.preparation.split import Split
 from hwtts.training.report_figures import comparison_figure, loss_figure
-from hwtts.training.seen_sentences import SeenSentences
+from hwtts.training.seen_sentences import seen_warnings
 from hwtts.training.verdict import Verdict, baseline_scores, judge
 from hwtts.vocoder.features import AudioSettings, Floats
 from hwtts.vocoder.limiter import limit_peaks
@@ -60,13 +61,13 @@ def write_report(path: Path, voice: VoiceFile, corpus: PreparedCorpus, split: Sp
     provenance, name = voice.provenance, voice.path.name
     findings, baseline = bare_findings(corpus.findings, corpus.name), baseline_scores(corpus, split)
     tested = [corpus.utterances[index] for index in split.test]
-    seen_warnings = SeenSentences.of(voice, tested).warnings(name, [each.id for each in tested])
+    verdict = judge(provenance, baseline, seen_warnings(voice, tested), faults_in(corpus.findings))
     title = escape(f"Training report: {name}")
     page = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE}</style><small>{title}</small>",
-        _verdict_section(judge(provenance, baseline, seen_warnings, findings), name),
+        _verdict_section(verdict, name),
         _samples_section(voice, corpus, split),
         _scores_section(provenance["scores"], baseline),
         _training_section(voice, corpus, split),
@@ -126,9 +127,9 @@ def _sample(renderer: Renderer, corpus: PreparedCorpus, index: int) -> str:
 def _scores_section(measured: Mapping[str, float], baseline: Mapping[str, float]) -> str:
     if not measured:
         return ""
+    guessed = {name: f"{value:.2f}" for name, value in baseline.items()}
     rows = (
-        f"<tr><th>{label}<td><b>{measured[name]:.2f}</b>"
-        f"<td>{f'{baseline[name]:.2f}' if name in baseline else ''}"
+        f"<tr><th>{label}<td><b>{measured[name]:.2f}</b><td>{guessed.get(name, '')}"
         f'<tr><td colspan="3"><small>{escape(_MEANINGS[name])}</small>'
         for name, label in SCORE_LABELS.items()
         if name in measured

@@ -55,6 +55,10 @@ class SeenSentences:
         ]
 
 
+def seen_warnings(voice: VoiceFile, scored: Sequence[SentenceWithId]) -> list[str]:
+    return SeenSentences.of(voice, scored).warnings(voice.path.name, [each.id for each in scored])
+
+
 def _matching_ids(stored: Mapping[str, Any], digests: Mapping[str, str]) -> frozenset[str]:
     """By text, since clips get renamed. In the voice's own corpus by id too, since transcripts get edited."""
     texts = set(stored.values())

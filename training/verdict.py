@@ -10,6 +10,7 @@ import numpy as np
 from hwtts.errors import option_name
 from hwtts.frontend.phones import PAUSE
 from hwtts.training.fitting.scores import scores, sentence_sums
+from hwtts.training.preparation.findings import Faults
 from hwtts.training.preparation.prepared import PreparedCorpus
 from hwtts.training.preparation.split import Split
 from hwtts.vocoder.features import AcousticFeatures
@@ -65,12 +66,12 @@ def judge(
     provenance: Mapping[str, Any],
     baseline: Mapping[str, float],
     seen_warnings: Sequence[str],
-    findings: Sequence[str],
+    faults: Faults,
 ) -> Verdict:
-    """`baseline` is from `baseline_scores`, and `findings` are the lines of the corpus check."""
+    """`baseline` is from `baseline_scores`, and `faults` are those of the corpus check."""
     n_test = len(provenance["sentences"]["test"])
     aspects = list(_aspects(provenance["scores"], baseline))
-    concerns = [*_of_training(provenance), *_of_corpus(findings), *_of_aspects(aspects)]
+    concerns = [*_of_training(provenance), *_of_corpus(faults), *_of_aspects(aspects)]
     if 0 < n_test < _FEW_SENTENCES:
         concerns.append(Concern("So few test sentences give only rough scores.", _RECORD_MORE))
     concerns += [
@@ -166,13 +167,13 @@ def _of_training(provenance: Mapping[str, Any]) -> Iterator[Concern]:
         yield Concern(f"It got worse on new sentences after epoch {best}, which was kept.", _RECORD_MORE)
 
 
-def _of_corpus(findings: Sequence[str]) -> Iterator[Concern]:
+def _of_corpus(faults: Faults) -> Iterator[Concern]:
     read_the_check = "Mend what the corpus check at the foot of this page names, and train again."
-    if n_skipped := sum(line.startswith("Skipped ") for line in findings):
+    if n_skipped := faults.n_skipped:
         yield Concern(f"Files or lines of the corpus that could not be used: {n_skipped}.", read_the_check)
-    if any(line.startswith("Warning: ") for line in findings):
+    if faults.has_warnings:
         yield Concern("The corpus check has warnings about recordings that were used.", read_the_check)
-    if any(line.startswith("Phones never heard: ") for line in findings):
+    if faults.has_unheard_phones:
         yield Concern("Some sounds of English are not in the recordings.", _RECORD_MORE)
 
 

@@ -11,6 +11,7 @@ import pytest
 from hwtts.synthesis.voices.file import VoiceFile, read_voice
 from hwtts.training.bare_paths import bare_findings
 from hwtts.training.fitting.scores import SCORE_LABELS
+from hwtts.training.preparation.findings import faults_in
 from hwtts.training.preparation.prepared import PreparedCorpus
 from hwtts.training.preparation.split import split
 from hwtts.training.report import write_report
@@ -118,7 +119,7 @@ def verdict_of(scores, losses=(3, 2, 2), findings=()):
         "losses": {"acoustic": [[1, loss] for loss in losses]},
         "best_epoch": {"acoustic": 2},
     }
-    return judge(provenance, {"mcd_db": 10}, [], findings)
+    return judge(provenance, {"mcd_db": 10}, [], faults_in(findings))
 
 
 @pytest.mark.parametrize(
@@ -144,6 +145,8 @@ def test_the_verdict_follows_the_scores(scores, headline, n_warnings):
         ({"losses": (3, 2, 1)}, "still improving"),
         ({"losses": (3, 2, 3)}, "worse on new sentences after epoch 2"),
         ({"findings": ["Warning: a.wav: it is clipped."]}, "corpus check has warnings"),
+        ({"findings": ["Skipped a.wav: it is silent.", "Usable: 9 clips. Skipped: 1 clip."]}, "used: 1."),
+        ({"findings": ["Phones never heard: ZH."]}, "not in the recordings"),
     ],
 )
 def test_each_concern_has_its_warning(changes, warning):

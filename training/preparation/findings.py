@@ -10,6 +10,8 @@ from hwtts.training.corpus.clips import Problem
 _EXAMPLES = 5
 _GUESSES_SHOWN = 20
 _FEWEST_GOOD_MINUTES = 5
+# A prepared corpus stores only the lines, and `faults_in` reads them back by these openings.
+_SKIPPED, _WARNING, _UNHEARD = "Skipped ", "Warning: ", "Phones never heard: "
 
 
 class Expansion(NamedTuple):
@@ -57,10 +59,10 @@ class Findings:
             if not problem.skipped:
                 warnings.setdefault(problem.remedy, []).append(str(problem))
         for alike in warnings.values():
-            yield from (f"Warning: {line}" for line in _cut_short(alike, _EXAMPLES))
-        yield from (f"Skipped {problem}" for problem in self.problems if problem.skipped)
+            yield from (f"{_WARNING}{line}" for line in _cut_short(alike, _EXAMPLES))
+        yield from (f"{_SKIPPED}{problem}" for problem in self.problems if problem.skipped)
         if for_voice and self.unheard_phones:
-            yield f"Phones never heard: {' '.join(self.unheard_phones)}. Record sentences that have them."
+            yield f"{_UNHEARD}{' '.join(self.unheard_phones)}. Record sentences that have them."
         if for_voice and self.usable_minutes < _FEWEST_GOOD_MINUTES:
             yield "That is very little speech for a voice. Record ten minutes or more."
         yield (
@@ -72,9 +74,24 @@ class Findings:
         rates = ", ".join(f"{_clips(count)} at {rate} Hz" for rate, count in self.source_rates.items())
         yield f"Audio: {rates}. The voice will be at {self.sample_rate} Hz."
         if n_low := sum(count for rate, count in self.source_rates.items() if rate < self.sample_rate):
-            yield f"Warning: audio below the voice's sample rate ({_clips(n_low)}) will make it sound dull."
+            yield f"{_WARNING}audio below the voice's sample rate ({_clips(n_low)}) will make it sound dull."
         if self.stereo_clips:
             yield f"Stereo is mixed to mono ({_clips(self.stereo_clips)})."
+
+
+class Faults(NamedTuple):
+    n_skipped: int  # Files, or lines of a list.
+    has_warnings: bool
+    has_unheard_phones: bool
+
+
+def faults_in(lines: Sequence[str]) -> Faults:
+    """`lines` are from `Findings.lines`, of this release or an earlier one."""
+    return Faults(
+        n_skipped=sum(line.startswith(_SKIPPED) for line in lines),
+        has_warnings=any(line.startswith(_WARNING) for line in lines),
+        has_unheard_phones=any(line.startswith(_UNHEARD) for line in lines),
+    )
 
 
 def _clips(count: int) -> str:
