@@ -40,6 +40,10 @@ TestOption = Annotated[
     int | None,
     typer.Option("--test", metavar="N", help="Hold out the last N clips for scoring. By default 6%."),
 ]
+LastOption = Annotated[
+    int | None,
+    typer.Option("--test", min=1, metavar="N", help="Take the last N clips. By default, the held-out ones."),
+]
 ValidationOption = Annotated[
     int | None,
     typer.Option(

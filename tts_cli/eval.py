@@ -6,22 +6,20 @@ from typing import Annotated
 import typer
 
 from hwtts.progress import say
+from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
-from hwtts.tts_cli.corpus_options import CorpusArgument, MaxSecondsOption, SpeakerOption
+from hwtts.tts_cli.corpus_options import CorpusArgument, LastOption, MaxSecondsOption, SpeakerOption
+from hwtts.tts_cli.json_option import JsonOption
 from hwtts.tts_cli.text_input import LexiconOption, load_lexicon
-
-LastOption = Annotated[
-    int | None,
-    typer.Option("--test", min=1, metavar="N", help="Take the last N clips. By default, the held-out ones."),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def eval(
     corpus: CorpusArgument,
     voices: Annotated[
         list[str] | None,
-        typer.Option("--voice", metavar="VOICE", help="Repeat it to compare voices. Default slt."),
+        typer.Option(
+            "--voice", metavar="VOICE", help=f"Repeat it to compare voices. Default {DEFAULT_VOICE}."
+        ),
     ] = None,
     test: LastOption = None,
     speaker: SpeakerOption = None,
@@ -36,7 +34,6 @@ def eval(
       hwtts eval my-recordings --voice me.voice --voice hm1.voice
     """
     from hwtts.evaluation.objective.comparison import evaluate, format_evaluations
-    from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
     from hwtts.training.preparation.options import PrepareOptions
 
     options = PrepareOptions(speaker, max_seconds=max_seconds, lexicon=load_lexicon(lexicon), test=test)

@@ -11,8 +11,8 @@ from hwtts.files import check_writable, file_path
 from hwtts.progress import say
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
 from hwtts.training.corpus.clips import DEFAULT_MAX_SECONDS
-from hwtts.tts_cli.corpus_options import CorpusArgument, MaxSecondsOption, SpeakerOption
-from hwtts.tts_cli.eval import JsonOption, LastOption
+from hwtts.tts_cli.corpus_options import CorpusArgument, LastOption, MaxSecondsOption, SpeakerOption
+from hwtts.tts_cli.json_option import JsonOption
 from hwtts.tts_cli.speech_options import VoiceOption
 from hwtts.tts_cli.text_input import LexiconOption, load_lexicon
 

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwtts.errors import HwttsError, require_extra
-from hwtts.files import check_writable, file_path, make_folder
+from hwtts.files import file_path, make_folder
 from hwtts.progress import say
+from hwtts.tts_cli.json_option import JsonOption
 
 if TYPE_CHECKING:
     from hwtts.evaluation.listening.key import Key
     from hwtts.evaluation.listening.scoring import Panel
-    from hwtts.evaluation.listening.table import RatingsTable
 
 app = typer.Typer(
     help="Find out which voice is better, and why, with a blind listening test.",
@@ -29,7 +29,6 @@ app = typer.Typer(
 DEFAULT_RECOGNISER = "facebook/wav2vec2-base-960h"
 
 FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="From `hwtts listen create`.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 class Only(StrEnum):
@@ -124,9 +123,9 @@ def score(
       hwtts listen score my-test inbox/*.json
     """
     from hwtts.evaluation.listening.key import RESPONSES_FOLDER, read_key
-    from hwtts.evaluation.listening.responses import PERSON, partial_notes, read_responses
+    from hwtts.evaluation.listening.responses import partial_notes, read_responses
     from hwtts.evaluation.listening.scoring import mark_panels
-    from hwtts.evaluation.listening.table import RatingsTable
+    from hwtts.evaluation.listening.table import ratings_tables, write_tables
 
     key = read_key(folder)
     places = responses or [place for place in [folder / RESPONSES_FOLDER] if place.exists()]
@@ -142,18 +141,9 @@ def score(
             f"{folder}: there are no responses. Give their files, or run: hwtts listen auto {folder}"
         )
     panels = mark_panels(key, usable)
-    people = [panel for panel in panels if panel.source == PERSON]
-    models = [panel for panel in panels if panel.source != PERSON]
-    people_path = output or folder / "ratings.csv"
-    model_path = (
-        output if output and not people else people_path.with_stem(f"{people_path.stem}-model-labelled")
-    )
-    tables = {}
-    if people:
-        tables[people_path] = RatingsTable.of(people)
-    if models:
-        tables[model_path] = RatingsTable.of(models)
-    _write_tables(tables, force)
+    tables = ratings_tables(panels, folder, output)
+    # Before anything is printed: a reader such as `head` may close the pipe, which ends the command.
+    write_tables(tables, force=force)
     for line in [*(f"Left out {fault}" for fault in faults), *partial_notes(key, usable)]:
         say(line)
     _print_report(key, panels, faults, as_json)
@@ -192,19 +182,6 @@ def auto(
     write_response(replace(response, answers=earlier | response.answers), key, path)
     _print_report(key, mark_panels(key, [response]), [], as_json)
     say(f"Wrote {path}.")
-
-
-def _write_tables(tables: "Mapping[Path, RatingsTable]", force: bool) -> None:
-    """Before anything is printed: a reader such as `head` may close the pipe, which ends the command."""
-    for path, table in tables.items():
-        check_writable(path)
-        if path.is_file() and not force and not table.holds_all_of(path):
-            raise HwttsError(
-                f"{path}: it has edits or other rows, which would be lost. "
-                "Give -o another name, or add --force."
-            )
-    for path, table in tables.items():
-        table.write(path)
 
 
 def _print_report(key: "Key", panels: "Sequence[Panel]", faults: Sequence[str], as_json: bool) -> None:

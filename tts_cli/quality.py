@@ -9,6 +9,7 @@ import typer
 
 from hwtts.files import file_path, protect_inputs
 from hwtts.progress import say
+from hwtts.tts_cli.json_option import JsonOption
 
 app = typer.Typer(
     help="Learn overall quality from listeners' ratings, and predict it.",
@@ -19,7 +20,6 @@ app = typer.Typer(
 TableArgument = Annotated[
     Path, typer.Argument(metavar="TABLE.csv", help="As `hwtts listen score` writes it.")
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @app.command()

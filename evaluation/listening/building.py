@@ -15,11 +15,18 @@ from tempfile import TemporaryDirectory
 import soundfile
 
 from hwtts.errors import HwttsError, option_name
-from hwtts.evaluation.listening.key import KEY_FILE, PUBLIC_FOLDER, Key, Trial, clip_address, write_key
+from hwtts.evaluation.listening.key import (
+    KEY_FILE,
+    PUBLIC_FOLDER,
+    Key,
+    ListeningTrial,
+    clip_address,
+    write_key,
+)
 from hwtts.evaluation.listening.material import MAX_SYSTEMS, Material, Prompt
 from hwtts.evaluation.listening.responses import FORMAT, MAX_TYPED_CHARS
 from hwtts.evaluation.listening.stimuli import matched_clips
-from hwtts.evaluation.listening.systems import System
+from hwtts.evaluation.listening.systems import TtsSystem
 from hwtts.files import make_folder, write_text, writing
 from hwtts.progress import progress
 
@@ -28,7 +35,7 @@ _PAGE = Path(__file__).with_name("page")
 
 
 def create_test(
-    folder: Path, systems: Sequence[System], material: Material, sample_rate: int | None = None
+    folder: Path, systems: Sequence[TtsSystem], material: Material, sample_rate: int | None = None
 ) -> Key:
     """Write the key, and beside it the folder for listeners. The rate defaults to the systems' highest."""
     _check(folder, [system.name for system in systems])
@@ -68,14 +75,14 @@ def _design(names: Sequence[str], prompts: Sequence[Prompt]) -> Key:
     """
     shifts = SystemRandom().sample(range(len(names)), len(names))
     trials = (
-        Trial(secrets.token_hex(8), name, (prompt.block + shift) % len(names), prompt)
+        ListeningTrial(secrets.token_hex(8), name, (prompt.block + shift) % len(names), prompt)
         for prompt in prompts
         for name, shift in zip(names, shifts, strict=True)
     )
     return Key(secrets.token_hex(8), tuple(names), tuple(trials))
 
 
-def _write_clips(public: Path, key: Key, systems: Sequence[System], sample_rate: int) -> None:
+def _write_clips(public: Path, key: Key, systems: Sequence[TtsSystem], sample_rate: int) -> None:
     # Files are made, and then dated, in the order of their random names: the order of speaking would show.
     paths = sorted(public / clip_address(trial.clip) for trial in key.trials)
     for path in paths:

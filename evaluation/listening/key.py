@@ -21,7 +21,7 @@ _FORMAT = StoredFormat(
 
 
 @dataclass(frozen=True)
-class Trial:
+class ListeningTrial:
     clip: str
     system: str
     group: int  # The listeners who hear it.
@@ -32,10 +32,10 @@ class Trial:
 class Key:
     test_id: str
     systems: tuple[str, ...]  # There are as many groups as systems.
-    trials: tuple[Trial, ...]
+    trials: tuple[ListeningTrial, ...]
 
     @cached_property
-    def by_clip(self) -> dict[str, Trial]:
+    def by_clip(self) -> dict[str, ListeningTrial]:
         return {trial.clip: trial for trial in self.trials}
 
 
@@ -62,7 +62,7 @@ def read_key(folder: Path) -> Key:
             )
             if not re.fullmatch(r"[0-9a-f]+", trial["clip"]):
                 raise ValueError
-            trials.append(Trial(trial["clip"], trial["system"], int(trial["group"]), prompt))
+            trials.append(ListeningTrial(trial["clip"], trial["system"], int(trial["group"]), prompt))
         if not trials or {trial.system for trial in trials} != set(systems):
             raise ValueError
         return Key(str(stored["test_id"]), systems, tuple(trials))

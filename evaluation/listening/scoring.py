@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hwtts.evaluation.listening.key import Key, Trial
+from hwtts.evaluation.listening.key import Key, ListeningTrial
 from hwtts.evaluation.listening.marking import TOP_RATING, Marks, mark
 from hwtts.evaluation.listening.material import Part
 from hwtts.evaluation.listening.responses import PERSON, Response
@@ -22,7 +22,7 @@ _CONFUSIONS_SHOWN = 8
 @dataclass(frozen=True)
 class Marked:
     listener: str
-    trial: Trial
+    trial: ListeningTrial
     marks: Marks
 
 

@@ -46,9 +46,8 @@ def interval(scores: Scores) -> tuple[float, float]:
     angles, shares = _t_distribution(freedom)
     weight = freedom * np.tan(np.interp(1 - ALPHA, shares, angles)) ** 2 / n  # t squared over n
     centre, half_width = mean + weight / 2, np.sqrt(weight * mean * (1 - mean) + weight**2 / 4)
-    return max(0.0, float((centre - half_width) / (1 + weight))), min(
-        1.0, float((centre + half_width) / (1 + weight))
-    )
+    low, high = (centre - half_width) / (1 + weight), (centre + half_width) / (1 + weight)
+    return max(0.0, float(low)), min(1.0, float(high))
 
 
 def p_value(a: Scores, b: Scores) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hwtts.errors import HwttsError
-from hwtts.evaluation.listening.systems import System
+from hwtts.evaluation.listening.systems import TtsSystem
 from hwtts.training.corpus.activity import find_activity
 from hwtts.vocoder.features import Floats
 from hwtts.vocoder.limiter import limit_peaks
@@ -18,7 +18,7 @@ _FADE_OUT_S = 0.1
 _SILENT_RMS = 1e-4
 
 
-def matched_clips(text: str, systems: Sequence[System], sample_rate: int) -> list[Floats]:
+def matched_clips(text: str, systems: Sequence[TtsSystem], sample_rate: int) -> list[Floats]:
     """The text from each system, at one rate, level, onset and length."""
     clips = [_levelled(text, system, sample_rate) for system in systems]
     lead = round((SILENCE_S - _FADE_IN_S) * sample_rate)
@@ -26,7 +26,7 @@ def matched_clips(text: str, systems: Sequence[System], sample_rate: int) -> lis
     return [np.pad(clip, (lead, end - len(clip))) for clip in clips]
 
 
-def _levelled(text: str, system: System, sample_rate: int) -> Floats:
+def _levelled(text: str, system: TtsSystem, sample_rate: int) -> Floats:
     samples, source_rate = system.speak(text)
     fade_in, fade_out = round(_FADE_IN_S * sample_rate), round(_FADE_OUT_S * sample_rate)
     samples = np.pad(resample(samples - samples.mean(), source_rate, sample_rate), 2 * fade_out)

@@ -18,14 +18,14 @@ _LEAST_LIKENESS = 0.3  # Between the lengths of the files and of their texts.
 
 
 @dataclass(frozen=True)
-class System:
+class TtsSystem:
     name: str
     sample_rate: int  # The highest that it gives.
     speak: Callable[[str], tuple[Floats, int]]  # Mono samples, and their rate.
     source: Callable[[str], str]  # What a message calls the audio of a text.
 
 
-def voice_systems(voices: Sequence[str]) -> list[System]:
+def voice_systems(voices: Sequence[str]) -> list[TtsSystem]:
     """Each is named after its file, or by its whole path where two files have one name."""
     stems = [Path(voice).stem for voice in voices]
     return [
@@ -34,7 +34,7 @@ def voice_systems(voices: Sequence[str]) -> list[System]:
     ]
 
 
-def folder_system(name: str, folder: Path, texts: Sequence[str]) -> System:
+def folder_system(name: str, folder: Path, texts: Sequence[str]) -> TtsSystem:
     """The folder has one audio file for each text, with names that sort in the order of the texts."""
     if not folder.is_dir():
         raise HwttsError(f"{folder}: no such folder. Give the one that holds the audio of {name}.")
@@ -48,7 +48,7 @@ def folder_system(name: str, folder: Path, texts: Sequence[str]) -> System:
     if np.ptp(seconds) and np.corrcoef(seconds, [len(text) for text in texts])[0, 1] < _LEAST_LIKENESS:
         say(f"{folder}: the files' lengths do not follow the texts'. Check that their names sort in order.")
     file_of = dict(zip(texts, files, strict=True))
-    return System(name, max(rates), lambda text: read_clip(file_of[text]), lambda text: str(file_of[text]))
+    return TtsSystem(name, max(rates), lambda text: read_clip(file_of[text]), lambda text: str(file_of[text]))
 
 
 def read_clip(path: Path) -> tuple[Floats, int]:
@@ -61,11 +61,11 @@ def read_clip(path: Path) -> tuple[Floats, int]:
         raise HwttsError(f"{path}: {'. '.join(fault.args)}") from None
 
 
-def _voice_system(name: str, name_or_path: str) -> System:
+def _voice_system(name: str, name_or_path: str) -> TtsSystem:
     from hwtts.synthesis.voice import Voice
 
     voice = Voice.load(name_or_path)
-    return System(
+    return TtsSystem(
         name,
         voice.sample_rate,
         lambda text: (voice.speak(text).samples, voice.sample_rate),

@@ -9,7 +9,7 @@ import pytest
 
 from hwtts.evaluation.listening.building import create_test
 from hwtts.evaluation.listening.material import Material
-from hwtts.evaluation.listening.systems import System
+from hwtts.evaluation.listening.systems import TtsSystem
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +25,7 @@ def buzz():
 @pytest.fixture(scope="session")
 def build(buzz):
     def make(folder, names=("clearvoice", "muddyvoice"), **material):
-        systems = [System(name, 16000, lambda text: (buzz(text), 16000), str) for name in names]
+        systems = [TtsSystem(name, 16000, lambda text: (buzz(text), 16000), str) for name in names]
         return create_test(folder, systems, Material(**material))
 
     return make
