@@ -22,8 +22,10 @@ _MAX_WORDS = 100  # Digits and symbols can spell out to more words than fit in t
 _GAP_COST = 0.8  # Against 1 for a substitution.
 _STRESS_COST = 0.1
 _FORGIVEN_CREDIT = 0.9  # An exact match takes a word before a forgiven one does.
-# Emoji and smileys that are made of letters or digits: a keycap, :smile:, :-D and <3.
-_PICTURES = re.compile(r"\w[\ufe0f\u20e3]|(?<!\w)(?::\w+:|[:;=]-?[dop]\b)|<3\b", re.IGNORECASE)
+# Emoji and smileys that are made of letters or digits: a keycap, the information sign, :smile:, :-D and <3.
+_PICTURES = re.compile(
+    r"\w[\ufe0f\u20e3]|\N{INFORMATION SOURCE}|(?<!\w)(?::\w+:|[:;=]-?[dop]\b)|<3\b", re.IGNORECASE
+)
 
 
 class Tally(NamedTuple):
@@ -120,11 +122,10 @@ def _typed_words(text: str) -> tuple[str, ...]:
 
 def _plain_character(character: str) -> str:
     """Folding would give an emoji its name, as in ":cat:", and a sign such as ™ letters."""
+    if category(character) in ("Cf", "Mn"):  # Soft hyphens, accents, and the unseen letters of a flag.
+        return ""
     folded = anyascii(character)
-    is_unseen_or_accent = category(character).startswith(("C", "M"))
-    is_writing = character.isalpha() or character.isdecimal() or is_unseen_or_accent or folded == "'"
-    # An emoji that is newer than Python's tables has the category of an unseen character.
-    return folded if is_writing and not folded.startswith(":") else " "
+    return folded if character.isalpha() or character.isdecimal() or folded == "'" else " "
 
 
 def _align_words(

@@ -55,8 +55,9 @@ def test_each_error_falls_on_its_own_measure(answer, expected):
 
 @pytest.mark.parametrize(
     "picture",
-    ["😀", "🩷", "👑", "👍🏽", "👨‍👩‍👧", "🇬🇧", "❤️", "ℹ️", "‼️", "1️⃣", "™", "€", "§", ":-D", ":crown:", "<3"],
-)
+    ["😀", "🩷", "👑", "👍🏽", "👨‍👩‍👧", "🇬🇧", "❤️", "ℹ️", "‼️", "1️⃣", "™", "€", "§", ":-D", ":crown:", "<3",
+     "\N{INFORMATION SOURCE}", "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"],
+)  # fmt: skip
 def test_a_picture_or_a_sign_is_no_word(picture):
     assert errors(f"the king {picture} bought the dessert {picture}") == {}
     assert errors(picture) == errors("?")
