@@ -32,7 +32,7 @@ def client(port):
 
 @pytest.fixture(scope="module")
 def voice():
-    return Voice.load()
+    return Voice.load("slt")
 
 
 def create(client, **fields):

@@ -22,7 +22,7 @@ LONG_TEXT = " ".join(f"Lamp number {n} was lit by the keeper before the storm." 
 
 @pytest.fixture(scope="module")
 def voice():
-    return Voice.load()
+    return Voice.load("slt")
 
 
 def gaps(speech):

@@ -93,11 +93,11 @@ def test_other_programs_read_the_pipe(piped, command):
 
 
 @pytest.mark.skipif(not shutil.which("aplay"), reason="needs aplay")
-def test_aplay_reads_the_pipe(piped, tmp_path):
+def test_aplay_reads_the_pipe(piped, voice, tmp_path):
     (tmp_path / "alsa.conf").write_text("pcm.default { type null }")
     environment = {**os.environ, "ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
     result = subprocess.run(["aplay"], input=piped, env=environment, capture_output=True, check=True)
-    assert b"Signed 16 bit Little Endian, Rate 16000 Hz, Mono" in result.stderr
+    assert f"Signed 16 bit Little Endian, Rate {voice.sample_rate} Hz, Mono" in result.stderr.decode()
 
 
 def test_a_slow_writer_is_heard_at_once_even_after_a_burst(hwtts_path, voice):
@@ -248,10 +248,11 @@ def test_on_a_terminal_it_plays_and_draws_a_bar(tmp_path):
     assert b"RIFF" not in shown
 
 
-def test_the_reference_vocoder(hwtts, voice, tmp_path):
+def test_the_reference_vocoder(hwtts, tmp_path):
     pytest.importorskip("pyworld")
-    hwtts("synth", TEXT, "-o", tmp_path / "a.wav", "--vocoder", "pyworld")
-    reference, fast = samples(tmp_path / "a.wav").astype(float), voice.speak(TEXT).pcm.astype(float)
+    hwtts("synth", TEXT, "-o", tmp_path / "a.wav", "--voice", "slt", "--vocoder", "pyworld")
+    reference = samples(tmp_path / "a.wav").astype(float)
+    fast = Voice.load("slt").speak(TEXT).pcm.astype(float)
     assert len(reference) == pytest.approx(len(fast), abs=400)
     assert reference.std() == pytest.approx(fast.std(), rel=0.3)
     assert not np.array_equal(reference, fast)
@@ -274,14 +275,14 @@ def test_speaking_leaves_no_telemetry_thread_or_identifier(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_features_are_named_and_cover_the_speech(hwtts, voice, tmp_path):
-    hwtts("features", TEXT, "-o", tmp_path / "a.npz")
+def test_features_are_named_and_cover_the_speech(hwtts, tmp_path):
+    hwtts("features", TEXT, "-o", tmp_path / "a.npz", "--voice", "slt")
     with np.load(tmp_path / "a.npz") as arrays:
         features, names, sentences = arrays["features"], list(arrays["names"]), arrays["sentences"]
         assert features.shape == (len(arrays["phones"]), 382)
         assert len(set(names)) == 382
         seconds = (sentences == 1).sum() * arrays["frame_period_ms"] / 1000
-    assert seconds == pytest.approx(voice.speak("Take a coat.").duration)
+    assert seconds == pytest.approx(Voice.load("slt").speak("Take a coat.").duration)
     assert (sum(features[:, names.index(f"state={n}")] for n in (1, 2, 3)) == 1).all()
 
 
@@ -290,5 +291,5 @@ def test_voices_lists_the_bundled_ones(hwtts):
 
 
 def test_the_shell_completes_a_voice(hwtts):
-    request = {"_HWTTS_COMPLETE": "complete_bash", "COMP_WORDS": "hwtts synth --voice s", "COMP_CWORD": "3"}
+    request = {"_HWTTS_COMPLETE": "complete_bash", "COMP_WORDS": "hwtts synth --voice sl", "COMP_CWORD": "3"}
     assert hwtts(env={**os.environ, **request}).stdout.split() == ["slt"]
