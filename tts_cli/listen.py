@@ -93,6 +93,22 @@ def create(
 
 
 @app.command()
+def refresh(folder: FolderArgument) -> None:
+    """Give a test that an earlier release built the present page. Its clips and responses stay valid.
+
+    \b
+    Example:
+      hwtts listen refresh my-test
+    """
+    from hwtts.evaluation.listening.key import PUBLIC_FOLDER
+    from hwtts.evaluation.listening.page_files import refresh_page
+
+    if kept := refresh_page(folder):
+        say(f"The old page, with any edits of yours, is in {kept}.")
+    say(f"{folder / PUBLIC_FOLDER} has the present page. Send or host it again.")
+
+
+@app.command()
 def score(
     folder: FolderArgument,
     responses: Annotated[

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import secrets
-import shutil
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,6 +23,7 @@ from hwtts.evaluation.listening.key import (
     write_key,
 )
 from hwtts.evaluation.listening.material import MAX_SYSTEMS, Material, Prompt
+from hwtts.evaluation.listening.page_files import TRIALS_FILE, copy_page
 from hwtts.evaluation.listening.responses import FORMAT, MAX_TYPED_CHARS
 from hwtts.evaluation.listening.stimuli import matched_clips
 from hwtts.evaluation.listening.systems import TtsSystem
@@ -31,7 +31,6 @@ from hwtts.files import make_folder, write_text, writing
 from hwtts.progress import progress
 
 MAX_SAMPLE_RATE = 48000
-_PAGE = Path(__file__).with_name("page")
 
 
 def create_test(
@@ -115,6 +114,5 @@ def _write_page(public: Path, key: Key) -> None:
         # In their own order, the blocks would go through the systems in turn.
         "groups": [SystemRandom().sample(list(blocks.values()), len(blocks)) for blocks in groups],
     }
-    write_text(public / "trials.js", f"const TEST = {json.dumps(test)};\n")
-    for file in _PAGE.iterdir():
-        shutil.copyfile(file, public / file.name)
+    write_text(public / TRIALS_FILE, f"const TEST = {json.dumps(test)};\n")
+    copy_page(public)

@@ -22,7 +22,8 @@ const PARTS = {
     scale: ["Very low", "Low", "Medium", "High", "Very high"],
   },
 };
-const STORE = `listening-test-${TEST.header.test_id}-`;
+const FIRST_RELEASE_STORE = `listening-test-${TEST.header.test_id}`;
+const STORE = `${FIRST_RELEASE_STORE}-`;
 const PATIENCE_MS = 8000;
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PIXELS = 30;
@@ -33,6 +34,8 @@ const audio = element("audio");
 const randomBelow = (n) => Math.floor(Math.random() * n);
 const linkedNumber = Number(new URLSearchParams(location.search).get("listener")) || null;
 
+adoptFirstReleaseSitting();
+
 // A sitting is one listener's test: { name, number, listener, group, order, answers, skipped, nSaved }.
 // Each is stored under its own name, so that people can share a browser. A reload keeps history.state.
 let sitting = restore(history.state?.name ?? linkedNumber);
@@ -42,6 +45,20 @@ let isStopped = false;
 let stallTimer = null;
 let screensShown = 0;
 let lastClick = null;
+
+// That page kept one unnamed sitting, and a listener may be in the middle of it when a test is refreshed.
+function adoptFirstReleaseSitting() {
+  try {
+    const stored = JSON.parse(localStorage.getItem(FIRST_RELEASE_STORE));
+    if (!stored) return;
+    const number = Number(stored.listener.match(/^L(\d*)-/)[1]) || null;
+    const name = number && !restore(number) ? number : stored.listener;
+    localStorage.setItem(STORE + name, JSON.stringify({ ...stored, name, number, skipped: [], nSaved: 0 }));
+    localStorage.removeItem(FIRST_RELEASE_STORE);
+  } catch {
+    // Without storage there is nothing to adopt.
+  }
+}
 
 function restore(name) {
   try {

@@ -339,3 +339,20 @@ def test_a_test_of_the_first_release_can_still_be_taken(hwtts, visit, first_rele
     answer_anyhow(page, read_key(first_release), 16)
     save(page, first_release / "responses")
     assert hwtts("listen", "score", first_release).stdout.startswith("4 listeners")
+
+
+def test_refreshing_its_page_loses_no_answer_and_no_edit(hwtts, visit, first_release):
+    key, address = read_key(first_release), f"{address_of(first_release)}?listener=4"
+    (first_release / "public" / "style.css").write_text("/* Mine. */")
+    page = visit(address)
+    page.click("#start")
+    answer_anyhow(page, key, 2)
+    third = shown_trial(page, key)
+    for _ in range(2):
+        hwtts("listen", "refresh", first_release)
+    assert [path.read_text() for path in first_release.glob("old-page-*/style.css")] == ["/* Mine. */"]
+    page.reload()
+    assert shown_trial(page, key) == third
+    page.click("#stop")
+    save(page, first_release / "responses")
+    assert "answered 2 of 16" in hwtts("listen", "score", first_release).stderr
