@@ -27,7 +27,8 @@ class LineBreaks:
         if is_list and sentence.rstrip().endswith(".") and not _ends_in_title(sentence):
             return False
         flows = _is_wrapped(sentence, width, n_hidden, next_word)
-        self._lead = max(self._lead - flows, 0)
+        if flows and self._lead:
+            self._lead -= 1
         return flows
 
 
