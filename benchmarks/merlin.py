@@ -21,6 +21,7 @@ from hwtts.training.fitting.plan import Request, plan
 from hwtts.training.fitting.presets import PRESETS, Overrides
 from hwtts.training.fitting.recipe import Recipe
 from hwtts.training.fitting.scores import SCORE_LABELS, Sums, scores
+from hwtts.training.fitting.workshop import input_names
 from hwtts.training.preparation.options import PrepareOptions
 
 PUBLISHED = {
@@ -73,8 +74,9 @@ def main() -> None:
         duration_schedule=replace(merlin.duration_schedule, epochs=arguments.merlin_epochs),
     )
     with claim_hardware() as hardware:
-        bench, share = Bench(job.corpus, job.split, hardware), arguments.frame_share
+        bench, share = Bench(job.corpus, job.split, input_names(merlin), hardware), arguments.frame_share
         theirs = train_and_score(bench, bench.on_frames(merlin, share), arguments.seed, share)
+        bench = Bench(job.corpus, job.split, input_names(job.recipe), hardware)
         ours = train_and_score(bench, job.recipe, arguments.seed)
     for label, draws in {
         "default, 95% interval": bootstrap(ours),

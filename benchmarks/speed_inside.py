@@ -93,10 +93,12 @@ def stages(name: str, text: str) -> None:
         ("Frontend", Frontend, "read"),
         ("Features", Networks, "phone_features"),
         ("Features", FrameEncoder, "encode"),
+        ("Phrasing network", Networks, "phrase"),
         ("Duration network", Networks, "state_seconds"),
         ("Acoustic network and MLPG", Networks, "acoustics"),
         ("Postfilter and prosody", Renderer, "render"),
-        ("Vocoder", Vocoder, "render"),
+        ("Refiner", Networks, "refinement"),
+        ("Vocoder", Vocoder, "render_filters"),
     )
     voice = Voice.load(name)
     seconds = {"Start-up": time.process_time()} | {stage: 0.0 for stage, _, _ in methods}

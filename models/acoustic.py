@@ -1,5 +1,6 @@
 """The multi-stream highway network: one linear projection, then a stack for each stream."""
 
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 import torch
@@ -8,11 +9,10 @@ from torch import Tensor, nn
 from hwtts.models.config import NetworkConfig, StackConfig
 from hwtts.models.highway import RecurrentLayer, Stack, drop
 from hwtts.models.mlpg import Mlpg
-from hwtts.vocoder.features import BAP_SIZE, MGC_SIZE
+from hwtts.vocoder.features import BAP_SIZE, MGC_SIZE, N_STATICS
 
 # The statics lie side by side in this order. The stream with F0 also decides voicing.
 STATIC_SIZES = {"mgc": MGC_SIZE, "f0": 1, "bap": BAP_SIZE}
-N_STATICS = sum(STATIC_SIZES.values())
 _DECIDE_VOICING = ("f0", "all")
 _MLPG_REACH_S = 0.2
 
@@ -91,13 +91,18 @@ class AcousticNetwork(nn.Module):
         self.deviations.copy_(deviations)
         self.mlpg.set_deviations(deviations)
 
+    def int8_layers(self) -> list[nn.Module]:
+        """The parts whose linear layers may be rounded. An output layer would pass that straight on."""
+        return [self.phone_projection, *(part for part in self.modules() if isinstance(part, Stack))]
+
     def load_state_dict(self, *arguments: Any, **options: Any) -> Any:
         """MLPG's filters are not stored: they follow from the deviations."""
         outcome = super().load_state_dict(*arguments, **options)
         self.mlpg.set_deviations(self.deviations)
         return outcome
 
-    def forward(self, inputs: AcousticInputs) -> Prediction:
+    def forward(self, inputs: AcousticInputs, skipped: Container[str] = ()) -> Prediction:
+        """The `skipped` streams are not run, and give zeros."""
         phone_features = inputs.phone_features
         if self.training and self.config.input_dropout:
             phone_features = drop(phone_features, self.config.input_dropout)
@@ -105,10 +110,13 @@ class AcousticNetwork(nn.Module):
         frame_weights = self.frame_projection.weight.split(self.widths)
         parts = []
         for index, (name, stream) in enumerate(self.streams.items()):
-            size = self.sizes[index]
-            of_frames = nn.functional.linear(inputs.frame_features, frame_weights[index])
-            outputs = stream(of_phones[index], of_frames, inputs)
-            parts.append(outputs.split([size] * 3 + [1] * (name in _DECIDE_VOICING), dim=-1))
+            sizes = [self.sizes[index]] * 3 + [1] * (name in _DECIDE_VOICING)
+            if name in skipped:
+                outputs = of_phones[index].new_zeros(*inputs.frame_phones.shape, sum(sizes))
+            else:
+                of_frames = nn.functional.linear(inputs.frame_features, frame_weights[index])
+                outputs = stream(of_phones[index], of_frames, inputs)
+            parts.append(outputs.split(sizes, dim=-1))
         means = tuple(torch.cat([part[order] for part in parts], dim=-1).float() for order in range(3))
         return Prediction(means, next(part[3] for part in parts if len(part) > 3).float())
 

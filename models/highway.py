@@ -1,5 +1,6 @@
 """Highway blocks (Srivastava et al., 2015) and stacks of them. Tensors are (batch, time, width)."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -76,4 +77,7 @@ class RecurrentLayer(nn.Module):
         self.merge = nn.Linear(2 * (width // 2), width)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.merge(self.lstm(x.flatten(0, -3))[0]).reshape(x.shape)
+        # On CUDA, autocast runs an LSTM in float16 whatever was asked, and its small gradients would vanish.
+        with torch.autocast(x.device.type, enabled=False):
+            states = self.lstm(x.flatten(0, -3).float())[0]
+        return x + self.merge(states).reshape(x.shape)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from hwtts.frontend.pipeline import Frontend
 from hwtts.frontend.utterance import Sentence
-from hwtts.synthesis.engine.timing import LEAD_S, TAIL_S
 from hwtts.synthesis.options import SpeechOptions
+from hwtts.synthesis.voices.description import Pauses
 
 Text = str | Iterable[str]
 
@@ -23,14 +23,14 @@ class Passage(NamedTuple):
 
 
 def read_passages(
-    frontend: Frontend, text: Text, options: SpeechOptions, report: Callable[[str], None]
+    frontend: Frontend, text: Text, options: SpeechOptions, ends: Pauses, report: Callable[[str], None]
 ) -> Iterator[Passage]:
     sentences = frontend.read(text, ssml=options.ssml, report=report)
     if options.ssml:
         with_breaks = _with_break_after(_cut_at_long_breaks(sentences))
     else:
         with_breaks = ((sentence, None) for sentence in sentences)
-    for passage in _paced(with_breaks, options):
+    for passage in _paced(with_breaks, options, ends):
         while passage.gap_s > _MOST_SILENCE_S:
             yield Passage(Sentence((), start=passage.sentence.start), _MOST_SILENCE_S)
             passage = passage._replace(gap_s=passage.gap_s - _MOST_SILENCE_S)
@@ -66,9 +66,12 @@ def _with_break_after(sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence,
     yield from release()
 
 
-def _paced(sentences: Iterable[tuple[Sentence, float | None]], options: SpeechOptions) -> Iterator[Passage]:
+def _paced(
+    sentences: Iterable[tuple[Sentence, float | None]], options: SpeechOptions, ends: Pauses
+) -> Iterator[Passage]:
     pause_s = _pauses(options)
-    usual_lead_s, usual_tail_s = LEAD_S / options.rate, TAIL_S / options.rate
+    usual_lead_s, usual_tail_s = ends.lead_s / options.rate, ends.tail_s / options.rate
+    tail_share = ends.tail_s / (ends.lead_s + ends.tail_s)
     is_first, follows_break = True, False
     owed_s = 0.0  # Silence asked for since the last word, less the silence given.
     for sentence, break_after_s in sentences:
@@ -83,9 +86,7 @@ def _paced(sentences: Iterable[tuple[Sentence, float | None]], options: SpeechOp
             owed_s += pause_s[sentence.follows]
         lead_s = min(usual_lead_s, max(owed_s, 0)) if follows_break else None
         # A short break is shared between the two ends as their usual silences are.
-        tail_s = (
-            None if break_after_s is None else min(usual_tail_s, break_after_s * TAIL_S / (LEAD_S + TAIL_S))
-        )
+        tail_s = None if break_after_s is None else min(usual_tail_s, break_after_s * tail_share)
         yield Passage(sentence, max(owed_s - usual_lead_s, 0), lead_s, tail_s)
         break_s = sentence.words[-1].break_s
         is_first, follows_break = False, break_s is not None

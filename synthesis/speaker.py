@@ -14,13 +14,12 @@ from hwtts.frontend.pipeline import Frontend
 from hwtts.output.wav import Pcm, to_pcm
 from hwtts.synthesis.cuda import load_cuda_libraries
 from hwtts.synthesis.engine.blas import one_blas_thread
-from hwtts.synthesis.engine.networks import Device
 from hwtts.synthesis.engine.renderer import Renderer, VocoderName
 from hwtts.synthesis.options import SpeechOptions
 from hwtts.synthesis.passages import Passage, Text, read_passages
 from hwtts.synthesis.placement import Placement
 from hwtts.synthesis.speech import Speech
-from hwtts.synthesis.voices.file import read_voice
+from hwtts.synthesis.voices.file import Device, read_voice
 from hwtts.synthesis.workers import Workers, count_jobs
 from hwtts.vocoder.limiter import limit_peaks
 from hwtts.vocoder.resampling import resample
@@ -108,7 +107,8 @@ class Speaker:
         """Reading imports its rules as it needs them, so a fork waits for it, but not for the next piece."""
         if not isinstance(text, str):
             text = forks_held_for_each(text, is_held=False)
-        return forks_held_for_each(read_passages(self.frontend, text, options, report))
+        passages = read_passages(self.frontend, text, options, self.renderer.delivery.pauses, report)
+        return forks_held_for_each(passages)
 
     def _sound(self, options: SpeechOptions, passage: Passage) -> _Sound:
         sample_rate = options.sample_rate or self.sample_rate

@@ -11,7 +11,6 @@ import numpy as np
 from hwtts.files import file_path, protect_inputs
 from hwtts.output.encoders import to_file
 from hwtts.progress import say
-from hwtts.synthesis.engine.networks import Device
 from hwtts.synthesis.engine.renderer import VocoderName
 from hwtts.synthesis.options import Options, SpeechOptions
 from hwtts.synthesis.passages import Text
@@ -19,6 +18,7 @@ from hwtts.synthesis.recording import record
 from hwtts.synthesis.speaker import Report, Speaker
 from hwtts.synthesis.speech import Speech, Target, find_target
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
+from hwtts.synthesis.voices.file import Device
 
 if TYPE_CHECKING:
     from hwtts.frontend.pronunciation.lexicon import Lexicon

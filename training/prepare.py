@@ -24,9 +24,15 @@ from hwtts.training.preparation.analysis_cache import (
 from hwtts.training.preparation.framing import fit_frames
 from hwtts.training.preparation.loading import LoadedClip
 from hwtts.training.preparation.options import PrepareOptions
-from hwtts.training.preparation.packing import PackedFeatures
 from hwtts.training.preparation.parallel import parallel_map
-from hwtts.training.preparation.prepared import FILE_NAME, PreparedCorpus, Utterance, claiming, write_prepared
+from hwtts.training.preparation.prepared import (
+    FILE_NAME,
+    PreparedClip,
+    PreparedCorpus,
+    Utterance,
+    claiming,
+    write_prepared,
+)
 from hwtts.training.preparation.split import split
 from hwtts.training.preparation.survey import STARTING_VOICE, AlignedClip, survey
 from hwtts.vocoder.features import AudioSettings, Floats, mel_alpha
@@ -66,10 +72,12 @@ def _prepare(corpus: Corpus, folder: Path, options: PrepareOptions, recipe: str)
     pitch_range = _pitch_range([surveyed.clips[index].loaded for index in train], rate, options)
     say(f"Pitch range: {pitch_range[0]:.0f} to {pitch_range[1]:.0f} Hz.")
 
-    def analyse(clip: AlignedClip) -> tuple[Utterance, PackedFeatures]:
-        packed = cached_analysis(_samples(clip.loaded, rate, options), settings, pitch_range)
-        state_frames, packed = fit_frames(clip.alignment, packed, settings.frame_period_s)
-        return Utterance(clip.loaded.clip.id, clip.text, clip.alignment.words, state_frames), packed
+    def analyse(clip: AlignedClip) -> PreparedClip:
+        samples = _samples(clip.loaded, rate, options)
+        packed = cached_analysis(samples, settings, pitch_range)
+        framed = fit_frames(clip.alignment, packed, settings.frame_period_s)
+        utterance = Utterance(clip.loaded.clip.id, clip.text, clip.alignment.words, framed.state_frames)
+        return PreparedClip(utterance, framed.packed, framed.samples(samples, settings))
 
     write_prepared(
         folder,

@@ -56,7 +56,7 @@ def study(
       hwtts study my-recordings -o study --seeds 1 --epochs 4 --frame-share 0.07
     """
     from hwtts.evaluation.highway.systems import PARTS, Design
-    from hwtts.training.fitting.presets import MAX_DEPTH, MAX_WIDTH
+    from hwtts.models.config import MAX_DEPTH, MAX_WIDTH
     from hwtts.training.preparation.options import PrepareOptions
     from hwtts.training.preparation.prepared import is_prepared
 

@@ -25,6 +25,7 @@ from hwtts.tts_cli.text_input import LexiconOption, load_lexicon
 
 _PRESETS = "A system to compare with: ds, ds14, hs, hm1 to hm4, recurrent or merlin. It starts from scratch."
 _FROM = "Start from this voice. By default, under three hours of speech, the bundled one nearest in pitch."
+_REFINER = "Epochs through the vocoder, of 15 minutes of speech each. 0 leaves the refiner out."
 _WIDTH = "One for all streams, or MGC/F0/BAP as in 382/256/256."
 
 
@@ -37,6 +38,7 @@ def train(
     epochs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="By default it follows the corpus's size.")
     ] = None,
+    refiner_epochs: Annotated[int | None, typer.Option(min=0, metavar="N", help=_REFINER)] = None,
     device: TrainingDeviceOption = "auto",
     seed: Annotated[
         int, typer.Option(min=0, max=2**63 - 1, metavar="N", show_default=False, help="Default 0.")
@@ -54,6 +56,7 @@ def train(
     ] = None,
     max_seconds: MaxSecondsOption = DEFAULT_MAX_SECONDS,
     credit: Annotated[str, typer.Option(metavar="TEXT", help="Whose voice it is; stored in the file.")] = "",
+    sex: Annotated[Literal["female", "male"] | None, typer.Option(help="Stored in the file.")] = None,
     preset: Annotated[str | None, typer.Option(metavar="NAME", help=_PRESETS)] = None,
     depth: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Blocks (or layers) a stream.")
@@ -62,7 +65,9 @@ def train(
     gate_bias: Annotated[
         float | None, typer.Option(min=-10, max=10, metavar="B", help="Default -1.5.")
     ] = None,
-    optimiser: Annotated[Literal["adamw", "sgd"] | None, typer.Option("--optimiser", "--optimizer")] = None,
+    optimiser: Annotated[
+        Literal["muon", "adamw", "sgd"] | None, typer.Option("--optimiser", "--optimizer")
+    ] = None,
     learning_rate: Annotated[float | None, typer.Option(min=1e-7, metavar="R", help="At its peak.")] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, metavar="N", help="Sentences a step.")] = None,
 ) -> None:
@@ -88,9 +93,11 @@ def train(
         validation=validation,
         from_scratch=scratch,
     )
-    overrides = Overrides(epochs, depth, _widths(width), gate_bias, optimiser, learning_rate, batch_size)
+    overrides = Overrides(
+        epochs, depth, _widths(width), gate_bias, optimiser, learning_rate, batch_size, refiner_epochs
+    )
     request = Request(
-        corpus, preparation, frame_period, preset, overrides, start, seed, _command(output), credit
+        corpus, preparation, frame_period, preset, overrides, start, seed, _command(output), credit, sex
     )
     if voice := train(request, output, device):
         print("\n".join(score_lines(voice)))

@@ -1,12 +1,16 @@
 """The acoustic features, and the settings that give them meaning."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hwtts.records import Range
+
 MGC_SIZE = 60
 BAP_SIZE = 25
+N_STATICS = MGC_SIZE + 1 + BAP_SIZE
 
 # float32 throughout. The type says less, because numpy's stubs lose the precision in arithmetic.
 Floats = NDArray[np.floating]
@@ -21,9 +25,9 @@ def mel_alpha(sample_rate: int) -> float:
 
 @dataclass(frozen=True)
 class AudioSettings:
-    sample_rate: int = 16000
-    frame_period_ms: float = 10.0
-    alpha: float = 0.42
+    sample_rate: Annotated[int, Range(8000, 96000)] = 16000
+    frame_period_ms: Annotated[float, Range(1, 25)] = 10.0
+    alpha: Annotated[float, Range(0, 0.99)] = 0.42
 
     @property
     def frame_period_s(self) -> float:
@@ -32,6 +36,9 @@ class AudioSettings:
     @property
     def samples_per_frame(self) -> float:
         return self.sample_rate * self.frame_period_ms / 1000
+
+    def n_samples(self, n_frames: int) -> int:
+        return round(n_frames * self.samples_per_frame)
 
 
 @dataclass(frozen=True, eq=False)

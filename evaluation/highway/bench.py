@@ -10,39 +10,26 @@ import torch
 
 from hwtts.evaluation.highway.inputs import sentence_inputs
 from hwtts.evaluation.highway.shuffled_frames import ShuffledFrames
-from hwtts.frontend.features.frame_features import FRAME_FEATURES
-from hwtts.frontend.features.phone_features import registry
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.duration import DurationNetwork
-from hwtts.training.fitting.examples import Examples, measure
-from hwtts.training.fitting.fit import Fitted, Run, fit
-from hwtts.training.fitting.hardware import Hardware
+from hwtts.training.fitting.fit import Fitted, fit
 from hwtts.training.fitting.objectives import AcousticObjective, DurationObjective
 from hwtts.training.fitting.presets import tuned_rate
 from hwtts.training.fitting.recipe import Recipe
 from hwtts.training.fitting.scores import Sums, sentence_sums
-from hwtts.training.preparation.prepared import PreparedCorpus
-from hwtts.training.preparation.split import Split
+from hwtts.training.fitting.workshop import Workshop
 from hwtts.vocoder.features import AcousticFeatures
 
 BATCH_FRAMES = 512
 
 
-class Bench:
+class Bench(Workshop):
     """All three parts of the split must have sentences."""
-
-    def __init__(self, corpus: PreparedCorpus, split: Split, hardware: Hardware) -> None:
-        self.corpus, self.split, self._hardware = corpus, split, hardware
-        self.names = tuple(registry()), FRAME_FEATURES
-        self._statistics = measure(corpus, split.train)
-        self._train, self._validation = (
-            Examples(corpus, part, self.names, self._statistics, hardware.device) for part in split[:2]
-        )
 
     def on_frames(self, recipe: Recipe, frame_share: float) -> Recipe:
         """A preset's recipe, with the batch size and learning rate for shuffled frames."""
         schedule = recipe.acoustic_schedule
-        n_steps = math.ceil(schedule.epochs * frame_share * self._train.n_frames / BATCH_FRAMES)
+        n_steps = math.ceil(schedule.epochs * frame_share * self.train.n_frames / BATCH_FRAMES)
         rate = tuned_rate(recipe.acoustic, schedule.optimiser, n_steps)
         return replace(
             recipe, acoustic_schedule=replace(schedule, batch_size=BATCH_FRAMES, learning_rate=rate)
@@ -53,25 +40,19 @@ class Bench:
     ) -> tuple[AcousticNetwork, Fitted]:
         """A `frame_share` needs a recipe from `on_frames`, and a network that sees one frame at a time."""
         torch.manual_seed(seed)
-        (n_phone_features, n_frame_features), period_s = (
-            map(len, self.names),
-            self.corpus.settings.frame_period_s,
-        )
-        network = AcousticNetwork(recipe.acoustic, n_phone_features, n_frame_features, period_s)
-        network.set_statistics(*self._statistics)
-        self._train.silence_unseen_inputs(network.phone_projection)
-        schedule, train, validation = recipe.acoustic_schedule, self._train, self._validation
+        network, run = self.networks(recipe).acoustic, self.run(seed, checkpoints)
         if frame_share is not None:
-            train, validation = ShuffledFrames(train, frame_share), ShuffledFrames(validation, frame_share)
-        run = Run(train, validation, self._hardware, seed, checkpoints)
-        return network, fit("acoustic", AcousticObjective(network, recipe.loss), schedule, run)
+            assert run.validation
+            train, validation = (ShuffledFrames(each, frame_share) for each in (run.train, run.validation))
+            run = replace(run, train=train, validation=validation)
+        return network, fit(
+            "acoustic", AcousticObjective(network, recipe.loss), recipe.acoustic_schedule, run
+        )
 
     def fit_duration(self, recipe: Recipe, seed: int, checkpoints: Path) -> DurationNetwork:
         torch.manual_seed(seed)
-        network = DurationNetwork(recipe.duration, len(self.names[0]))
-        self._train.silence_unseen_inputs(network.phone_projection)
-        run = Run(self._train, self._validation, self._hardware, seed, checkpoints)
-        fit("duration", DurationObjective(network), recipe.duration_schedule, run)
+        network = self.networks(recipe).duration
+        fit("duration", DurationObjective(network), recipe.duration_schedule, self.run(seed, checkpoints))
         return network
 
     @torch.no_grad()
@@ -79,12 +60,12 @@ class Bench:
         self, indices: Sequence[int], acoustic: AcousticNetwork, duration: DurationNetwork | None = None
     ) -> Sums:
         """As `corpus_sums`. Without a duration network, the two duration scores mean nothing."""
-        corpus, device, rows = self.corpus, self._hardware.device, []
+        corpus, device, rows = self.corpus, self.hardware.device, []
         acoustic.to(device)
         for index in indices:
             utterance = corpus.utterances[index]
             inputs = sentence_inputs(utterance, self.names, corpus.settings.frame_period_s, device)
-            with self._hardware.mixed_precision():
+            with self.hardware.mixed_precision():
                 prediction = acoustic(inputs)
             statics = acoustic.mlpg(*prediction.means) * acoustic.deviations[0] + acoustic.mean
             predicted = AcousticFeatures.from_statics(

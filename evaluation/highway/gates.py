@@ -8,9 +8,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from hwtts.evaluation.highway.inputs import InputNames, frames_of, sentence_inputs
+from hwtts.evaluation.highway.inputs import frames_of, sentence_inputs
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.highway import HighwayBlock
+from hwtts.training.fitting.examples import InputNames
 from hwtts.training.preparation.prepared import Utterance
 
 N_BINS = 50

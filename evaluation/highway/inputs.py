@@ -12,10 +12,8 @@ from hwtts.frontend.features.frame_features import FrameEncoder
 from hwtts.frontend.features.phone_features import PhoneEncoder
 from hwtts.frontend.phones import without_stress
 from hwtts.models.acoustic import AcousticInputs
+from hwtts.training.fitting.examples import InputNames
 from hwtts.training.preparation.prepared import Utterance
-
-# The names of the phone features, then of the frame features.
-InputNames = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 def sentence_inputs(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hwtts.errors import HwttsError, option_name
 from hwtts.evaluation.highway.gates import GateHistogram, gate_histograms
-from hwtts.evaluation.highway.inputs import InputNames, frames_of
+from hwtts.evaluation.highway.inputs import frames_of
 from hwtts.evaluation.highway.sensitivity import Sensitivity, sensitivities
 from hwtts.evaluation.objective.references import Reference, load_references
 from hwtts.frontend.phones import CONSONANTS, PAUSE, VOWELS
@@ -12,7 +12,8 @@ from hwtts.frontend.pronunciation.arpabet import SYMBOLS
 from hwtts.progress import say
 from hwtts.synthesis.engine.networks import Networks
 from hwtts.synthesis.voices.file import VoiceFile, read_voice
-from hwtts.training.fitting.export import load_networks
+from hwtts.training.fitting.examples import InputNames
+from hwtts.training.fitting.networks import TorchNetworks
 from hwtts.training.preparation.options import PrepareOptions
 
 # The paper draws its histograms for /a/.
@@ -25,7 +26,7 @@ def inspect_gates(
     """After the first epoch, and then after the one that the voice kept."""
     phone = None if phone is None else find_phone(phone)
     voice = read_voice(name)
-    kept, _ = load_networks(voice)
+    kept = TorchNetworks.load(voice).acoustic
     if not kept.config.block.gated:
         raise HwttsError(f"{name}: its network is feed-forward, and has no gates. Give a highway voice.")
     utterances = [sentence.utterance for sentence in _sentences(corpus, voice, options)]
@@ -35,7 +36,7 @@ def inspect_gates(
             f"Choose another, or take more with {option_name('test')}."
         )
     networks = {
-        1: load_networks(voice, first_epoch=True)[0],
+        1: TorchNetworks.load(voice, first_epoch=True).acoustic,
         voice.provenance["best_epoch"]["acoustic"]: kept,
     }
     period_s = voice.description.audio.frame_period_s
@@ -50,7 +51,7 @@ def inspect_sensitivity(
     corpus: Path, name: str | Path, options: PrepareOptions | None = None
 ) -> dict[str, Sensitivity]:
     voice = read_voice(name)
-    network, _ = load_networks(voice)
+    network = TorchNetworks.load(voice).acoustic
     sentences = _sentences(corpus, voice, options)
     return sensitivities(network, sentences, _names(voice), voice.description.audio.frame_period_s)
 

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from hwtts.evaluation.highway.inputs import InputNames, frames_of, sentence_inputs
+from hwtts.evaluation.highway.inputs import frames_of, sentence_inputs
 from hwtts.frontend.phones import PAUSE
 from hwtts.models.acoustic import STATIC_SIZES, AcousticInputs, AcousticNetwork
+from hwtts.training.fitting.examples import InputNames
 from hwtts.training.preparation.prepared import Utterance
 from hwtts.vocoder.features import AcousticFeatures
 

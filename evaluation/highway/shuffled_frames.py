@@ -18,8 +18,6 @@ class ShuffledFrames(Examples):
     def __init__(self, sentences: Examples, share: float) -> None:
         vars(self).update(vars(sentences))
         self._n_rows = max(1, round(share * self.n_frames))
-        first_phones = np.repeat(self._phone_edges[:-1], np.diff(self._frame_edges))
-        self._corpus_phones = self._frame_phones + torch.from_numpy(first_phones).to(self._device)
 
     def __len__(self) -> int:
         return self._n_rows
@@ -36,15 +34,14 @@ class ShuffledFrames(Examples):
 
         The loss takes its deltas from a frame's two neighbours, so they come along, but masked.
         """
-        sentences = np.searchsorted(self._frame_edges, rows, side="right")[:, None]
-        ends = self._frame_edges[sentences - 1], self._frame_edges[sentences] - 1
-        windows = torch.from_numpy(np.add.outer(rows, (-1, 0, 1)).clip(*ends)).to(self._device)
-        frames = windows[:, 1:2]
+        sentences = self._sentences_at(np.array(rows))[:, None]
+        ends = self._frame_edges[sentences], self._frame_edges[sentences + 1] - 1
+        windows = self._on_device(np.add.outer(rows, (-1, 0, 1)).clip(*ends))
         inputs = AcousticInputs(
-            self.phone_features[self._corpus_phones[frames]].float(),
-            self._frame_features[frames].float(),
-            torch.arange(len(rows), device=self._device)[:, None],
-            frame_mask=torch.tensor([[0.0], [1.0], [0.0]], device=self._device).expand(len(rows), -1, -1),
+            self.phone_features[self._on_device(self._frame_phones[rows, None])].float(),
+            self._frame_features[windows[:, 1:2]].float(),
+            torch.arange(len(rows), device=self.device)[:, None],
+            frame_mask=torch.tensor([[0.0], [1.0], [0.0]], device=self.device).expand(len(rows), -1, -1),
         )
         targets = self._targets[windows].float()
         return FrameBatch(inputs, targets[..., :-1], targets[..., -1:])

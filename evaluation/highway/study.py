@@ -14,13 +14,12 @@ from hwtts.evaluation.highway.inputs import frames_of
 from hwtts.evaluation.highway.study_report import write_study_report
 from hwtts.evaluation.highway.systems import Design, System, hs
 from hwtts.evaluation.highway.trials import StudyFolder, Trial
-from hwtts.frontend.features.frame_features import FRAME_FEATURES
-from hwtts.frontend.features.phone_features import registry
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.progress import say
 from hwtts.training.fitting.hardware import claim_hardware
 from hwtts.training.fitting.plan import Request, plan
 from hwtts.training.fitting.recipe import Recipe
+from hwtts.training.fitting.workshop import input_names
 from hwtts.training.preparation.options import PrepareOptions
 
 _WITH_GATES = (System("hm1"), hs())
@@ -61,7 +60,7 @@ def run_study(
         left = [run for run in wanted if run not in trials]
         say(f"{len(wanted)} runs of {len(sizes)} networks, of which {len(trials)} are done.")
         if left:
-            bench = Bench(job.corpus, job.split, hardware)
+            bench = Bench(job.corpus, job.split, input_names(job.recipe), hardware)
         for system, seed in left:
             time_left = _time_left(trials, left, sizes)
             say(f"Run {len(trials) + 1}/{len(wanted)}: {system.name}, seed {seed}" + time_left)
@@ -74,8 +73,9 @@ def run_study(
 
 
 def _size(recipe: Recipe) -> int:
+    n_phone_features, n_frame_features = map(len, input_names(recipe))
     with torch.random.fork_rng([]):
-        return count_parameters(AcousticNetwork(recipe.acoustic, len(registry()), len(FRAME_FEATURES), 0.01))
+        return count_parameters(AcousticNetwork(recipe.acoustic, n_phone_features, n_frame_features, 0.01))
 
 
 def _time_left(

@@ -122,9 +122,7 @@ def _load_all(
 ) -> list[LoadedClip]:
     """All, and not only those to score: the aligner hears a clip against the speaker's average."""
     frontend = Frontend(options.lexicon)
-    work = parallel_map(
-        lambda clip: load_clip(clip, frontend, sample_rate, options.max_seconds), corpus.clips
-    )
+    work = parallel_map(lambda clip: load_clip(clip, frontend, sample_rate, options), corpus.clips)
     results = list(progress(work, "Reading", len(corpus.clips), "clips"))
     problems |= {
         c.id: each for c, each in zip(corpus.clips, results, strict=True) if isinstance(each, Problem)
@@ -180,7 +178,7 @@ def _analyse(
     def analyse(clip: tuple[LoadedClip, Alignment]) -> Reference:
         loaded, alignment = clip
         packed = cached_analysis(samples(loaded), settings, pitch_range)
-        state_frames, packed = fit_frames(alignment, packed, settings.frame_period_s)
+        state_frames, packed, _ = fit_frames(alignment, packed, settings.frame_period_s)
         return Reference(
             Utterance(loaded.clip.id, loaded.text, alignment.words, state_frames), packed.unpack()
         )

@@ -30,7 +30,7 @@ class Mentions:
 
     def is_subject(self, end: int) -> bool:
         """As in "<!-- opens a comment" and '"<script>",'. It needs no search for a closing tag."""
-        return self._following(end) in _NAMING | _GOING_ON or self._is_punctuation(end, ",)\"'”’")
+        return self._following(end) in _NAMING | _GOING_ON or self._is_punctuation(end, ",\"'”’")
 
     def stands_as_a_word(self, end: int) -> bool:
         following = self._following(end)
@@ -52,11 +52,9 @@ class Mentions:
         return self._source.at(closing + len("-->")) not in LINE_ENDS
 
     def is_prose_in_script(self, end: int, closing: int, is_first: bool) -> bool:
-        """Words that stand apart from the tag, or end a sentence, are a script only if they look like one."""
+        """What follows a tag that stands apart is a script or a style only if it starts as code does."""
         head = self._head(end, closing)
-        if not head.strip():
-            return False
-        if not (head[0].isspace() or self._is_punctuation(end) or _SENTENCE_END.search(head)):
+        if not head.strip() or not (head[0].isspace() or self._is_punctuation(end)):
             return False
         if is_first and head.lstrip(" \t")[0] in LINE_ENDS:
             return False

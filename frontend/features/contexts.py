@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from hwtts.frontend.features.sentence_contexts import OF_SENTENCE, sentence_contexts
 from hwtts.frontend.phones import CONSONANTS, PAUSE, VOWELS, is_vowel, syllables
 from hwtts.frontend.utterance import Word
 
@@ -31,6 +32,11 @@ TAG_GROUPS = {
     "wh_word": "WDT WP WP$ WRB",
 }
 MARK_GROUPS = {"none": "", "comma": ", ; : - ( ) ...", "stop": ". !", "question": "?"}
+# What those groups leave unsaid.
+FINE_MARKS = {
+    "none": "", "colon": "; :", "dash": "-", "opening": "(", "closing": ")", "ellipsis": "...",
+    "exclamation": "!",
+}  # fmt: skip
 # Counts stop here, so that they fit a byte and index short tables.
 MAX_COUNT = 63
 
@@ -42,7 +48,7 @@ _IN_WORD = (
 _OF_WORD = (
     "tag", "previous_tag", "next_tag", "mark_after", "mark_before", "phrase_mark",
     "words_before_in_phrase", "words_after_in_phrase", "content_words_before_in_phrase",
-    "content_words_after_in_phrase", "phrases_before", "phrases_after",
+    "content_words_after_in_phrase", "phrases_before", "phrases_after", "fine_mark_after", *OF_SENTENCE,
 )  # fmt: skip
 _OF_SYLLABLE = ("syllables_before_in_phrase", "syllables_after_in_phrase", "previous_stress", "next_stress")
 ATTRIBUTES = _IN_WORD + _OF_WORD + _OF_SYLLABLE
@@ -50,6 +56,7 @@ ATTRIBUTES = _IN_WORD + _OF_WORD + _OF_SYLLABLE
 _VOICELESS = frozenset({"P", "T", "K", "F", "TH", "S", "SH", "CH"})
 _TAG_CODES = {tag: code for code, tags in enumerate(TAG_GROUPS.values()) for tag in tags.split()}
 _MARK_CODES = {mark: code for code, marks in enumerate(MARK_GROUPS.values()) for mark in marks.split()}
+_FINE_MARK_CODES = {mark: code for code, marks in enumerate(FINE_MARKS.values()) for mark in marks.split()}
 _CONTENT_CODES = range(_TAG_CODES["NN"], _TAG_CODES["CD"] + 1)
 _AUXILIARIES = frozenset({"am", "is", "are", "was", "were", "be", "been", "has", "have", "had"})
 _PAUSE_ROW = bytes(len(ATTRIBUTES))
@@ -70,14 +77,22 @@ def phone_sequence(words: Sequence[Word]) -> tuple[list[str], list[int]]:
 def context_table(words: Sequence[Word]) -> NDArray[np.uint8]:
     """(n_phones, n_attributes), for the phones of `phone_sequence`. A phrase runs from pause to pause."""
     ends = [index + 1 for index, word in enumerate(words[:-1]) if word.pause] + [len(words)]
-    rows = [_PAUSE_ROW]
+    rows, in_sentence = [_PAUSE_ROW], sentence_contexts(words)
     for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
         mark_before = _MARK_CODES.get(words[start - 1].punctuation, 0) if start else 0
-        rows += _phrase_rows(words[start:end], mark_before, number, len(ends) - 1 - number)
+        rows += _phrase_rows(
+            words[start:end], in_sentence[start:end], mark_before, number, len(ends) - 1 - number
+        )
     return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, len(ATTRIBUTES))
 
 
-def _phrase_rows(words: Sequence[Word], mark_before: int, n_before: int, n_after: int) -> list[bytes]:
+def _phrase_rows(
+    words: Sequence[Word],
+    in_sentence: Sequence[tuple[int, ...]],
+    mark_before: int,
+    n_before: int,
+    n_after: int,
+) -> list[bytes]:
     shapes = [_word_shape(word.phones) for word in words]
     tags = [0, *(_TAG_CODES["MD"] if w.text in _AUXILIARIES else _TAG_CODES.get(w.pos, 1) for w in words), 0]
     marks = [mark_before, *(_MARK_CODES.get(word.punctuation, 0) for word in words)]
@@ -92,6 +107,7 @@ def _phrase_rows(words: Sequence[Word], mark_before: int, n_before: int, n_after
             tags[index + 1], tags[index], tags[index + 2], marks[index + 1], marks[index], marks[-1],
             index, len(words) - 1 - index, content_before,
             n_content - content_to_here, n_before, n_after,
+            _FINE_MARK_CODES.get(words[index].punctuation, 0), *in_sentence[index],
         )  # fmt: skip
         content_before = content_to_here
         for _, in_word_rows in shape:

@@ -28,25 +28,20 @@ class FrameEncoder:
         """From (n_phones, 3) frame counts: the phone of each frame, and (n_frames, n_features)."""
         counts = state_frames.ravel()
         state = np.repeat(np.arange(len(counts), dtype=np.int64), counts)
-        # For each state: its own start and length, then its phone's.
-        extents = np.empty((4, *state_frames.shape), np.float32)
-        extents[0] = (np.cumsum(counts) - counts).reshape(state_frames.shape)
-        extents[1] = state_frames
-        extents[2] = extents[0, :, :1]
-        extents[3] = state_frames.sum(axis=1, keepdims=True)
-        extents = extents.reshape(4, -1).take(state, axis=1)
-        lengths_s = extents[1::2] * self._period_s
-        since_s = (np.arange(0.5, len(state), dtype=np.float32) - extents[::2]) * self._period_s
-
         phone, state_in_phone = np.divmod(state, STATES_PER_PHONE)
-        rows = np.empty((len(FRAME_FEATURES), len(state)), np.float32)
-        rows[:3] = state_in_phone == np.arange(STATES_PER_PHONE)[:, None]
-        rows[3] = lengths_s[0] / lengths_s[1]
-        rows[4:6] = np.log(np.minimum(lengths_s, _LONGEST_S) / 0.05) / 2
-        rows[6:8] = since_s / lengths_s
-        rows[8:11] = -12 * (rows[7] - _PHONE_LANDMARKS) ** 2
-        rows[11:15:2], rows[12:15:2] = since_s, lengths_s - since_s
-        rows[15:] = rows[13:15]
-        rows[11:] *= _DECAYS_PER_S
-        np.exp(rows[8:], out=rows[8:])
+        state_starts = (np.cumsum(counts) - counts).reshape(state_frames.shape)
+        # Each of these has a row for the frame's state, and one for its phone.
+        starts = np.array([state_starts.ravel()[state], state_starts[phone, 0]], np.float32)
+        lengths_s = np.array([counts[state], state_frames.sum(axis=1)[phone]], np.float32) * self._period_s
+        since_s = (np.arange(0.5, len(state), dtype=np.float32) - starts) * self._period_s
+        until_s, positions = lengths_s - since_s, since_s / lengths_s
+        from_edges_s = np.array([since_s[0], until_s[0], since_s[1], until_s[1], since_s[1], until_s[1]])
+        rows = np.concatenate([
+            state_in_phone == np.arange(STATES_PER_PHONE)[:, None],
+            [lengths_s[0] / lengths_s[1]],
+            np.log(np.minimum(lengths_s, _LONGEST_S) / 0.05) / 2,
+            positions,
+            np.exp(-12 * (positions[1] - _PHONE_LANDMARKS) ** 2),
+            np.exp(from_edges_s * _DECAYS_PER_S),
+        ])  # fmt: skip
         return phone, np.ascontiguousarray(rows[self._rows].T)

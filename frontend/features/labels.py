@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from hwtts.frontend.phones import PAUSE, is_vowel, syllables, without_stress
+from hwtts.frontend.questions import asks_yes_or_no
 from hwtts.frontend.utterance import Sentence, Word
 
 # The question files know Festival's coarse word classes, and not the Penn Treebank's.
@@ -69,7 +70,7 @@ def _phrases(words: Sequence[Word]) -> list[_Phrase]:
     for end, word in enumerate(words, 1):
         if word.pause or end == len(words):
             if word.punctuation == "?":
-                tone = "L-L%" if words[0].pos.startswith("W") else "H-H%"
+                tone = "H-H%" if asks_yes_or_no(words[:end]) else "L-L%"
             else:
                 tone = "L-L%" if end == len(words) or word.punctuation in (".", "!", ";") else "L-H%"
             phrases.append(_Phrase(tuple(map(_word, words[start:end])), tone))

@@ -5,7 +5,7 @@ Voices store these names, so a name keeps its meaning for good: add features, ne
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from hwtts.frontend.features.contexts import (
     ATTRIBUTES,
     CODAS,
+    FINE_MARKS,
     MARK_GROUPS,
     MAX_COUNT,
     PARTS,
@@ -20,6 +21,7 @@ from hwtts.frontend.features.contexts import (
     STRESSES,
     TAG_GROUPS,
 )
+from hwtts.frontend.features.sentence_contexts import MOODS, QUOTATIONS, SPELLINGS, WORD_GROUPS
 from hwtts.frontend.phones import VOWELS
 
 PHONE_CLASSES = {
@@ -56,7 +58,16 @@ _COUNT_CAPS = {
     "content_words_before_in_phrase": 4, "content_words_after_in_phrase": 4, "phrases_before": 2,
     "phrases_after": 2,
 }  # fmt: skip
+_SENTENCE_COUNT_CAPS = (
+    ("words_before_in_sentence", 24), ("words_after_in_sentence", 24),
+    ("words_in_sentence", 8), ("words_in_sentence", 40),
+)  # fmt: skip
+_NEIGHBOURS = (
+    "class[-2]", "class[+2]", "part[", "stress[", "phones_before_in_word[-1]", "phones_after_in_word[+1]",
+)  # fmt: skip
 _REACH = 2
+
+Scope = Literal["phrase", "sentence"]
 
 
 class _Feature(NamedTuple):
@@ -80,7 +91,7 @@ def _equals(attribute: str, count: int, shift: int = 0) -> tuple[str, _Feature]:
     return f"{attribute}{_at(shift)}={count}", _Feature(attribute, shift, (count,))
 
 
-def _define() -> Iterator[tuple[str, _Feature]]:
+def _of_phrase() -> Iterator[tuple[str, _Feature]]:
     for shift in (-1, 0, 1):
         yield from _one_hot("phone", PHONES, shift)
     for name, members in PHONE_CLASSES.items():
@@ -109,9 +120,30 @@ def _define() -> Iterator[tuple[str, _Feature]]:
     yield _equals("syllables_after_in_phrase", 1)
 
 
+def _of_sentence() -> Iterator[tuple[str, _Feature]]:
+    yield from _one_hot("word", WORD_GROUPS)
+    yield from _one_hot("fine_mark_after", list(FINE_MARKS))
+    yield from _one_hot("mood", MOODS)
+    yield from _one_hot("quotation", QUOTATIONS)
+    yield from _one_hot("spelling", SPELLINGS)
+    yield _equals("is_repeated", 1)
+    yield _equals("words_in_sentence", 1)
+    for attribute, cap in _SENTENCE_COUNT_CAPS:
+        yield f"{attribute}/{cap}", _Feature(attribute, 0, cap=cap)
+
+
 @cache
 def registry() -> dict[str, _Feature]:
-    return dict(_define())
+    return dict([*_of_phrase(), *_of_sentence()])
+
+
+def chosen_features(scope: Scope) -> tuple[str, ...]:
+    """365 names. Convolutions find a phone's neighbours for themselves, which leaves room for more."""
+    of_phrase = [name for name, _ in _of_phrase()]
+    if scope == "phrase":
+        return tuple(of_phrase)
+    kept = [name for name in of_phrase if not name.startswith(_NEIGHBOURS)]
+    return (*kept, *(name for name, _ in _of_sentence()))
 
 
 class PhoneEncoder:

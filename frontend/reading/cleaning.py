@@ -8,7 +8,6 @@ from typing import NamedTuple
 from hwtts.frontend.pronunciation.dictionary import is_known
 
 _NOT_PLAIN = re.compile(r"[^ -~]| (?= )")
-_SPARE_SPACE = re.compile(r" (?= )")  # Quicker to find, where nothing else is odd.
 _COMMONEST = (("\r", " "), ("\n", " "), ("“", '"'), ("”", '"'), ("‘", "'"), ("’", "'"))
 _FIXED_SPACES = "\u00a0\u2009\u202f"
 _SPACED_NUMBER = rf"(?<![\d+)]\s)(?<![\w+])[1-9]\d{{0,2}}(?:[{_FIXED_SPACES}]\d{{3}})+(?!\s?\d)"
@@ -31,12 +30,11 @@ def clean(text: str, offset: int) -> Cleaned:
     # Most prose has no other odd characters, and these need no work to keep their places.
     for odd, plain in _COMMONEST:
         text = text.replace(odd, plain)
-    is_plain_ascii = text.isascii() and text.isprintable()
-    if not edits and is_plain_ascii and "  " not in text:
+    if not edits and not _NOT_PLAIN.search(text):
         return Cleaned(
             text.rstrip(" "), range(offset, offset + len(text)), range(offset + 1, offset + len(text) + 1)
         )
-    builder = _Builder(offset, _SPARE_SPACE if is_plain_ascii else _NOT_PLAIN)
+    builder = _Builder(offset)
     position = 0
     for start, end, replacement in sorted(edits):
         if start >= position:
@@ -63,14 +61,14 @@ def _digit_groups(text: str) -> Iterable[tuple[int, int, str]]:
 
 
 class _Builder:
-    def __init__(self, offset: int, odd: re.Pattern[str]) -> None:
+    def __init__(self, offset: int) -> None:
         self.parts: list[str] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
-        self._offset, self._odd = offset, odd
+        self._offset = offset
 
     def copy(self, text: str, start: int, end: int) -> None:
-        for odd in self._odd.finditer(text, start, end):
+        for odd in _NOT_PLAIN.finditer(text, start, end):
             self._add_plain(text[start : odd.start()], start)
             start = odd.end()
             if odd[0] != " ":  # A space is odd only before another, which stands for both.

@@ -27,8 +27,7 @@ class LineBreaks:
         if is_list and sentence.rstrip().endswith(".") and not _ends_in_title(sentence):
             return False
         flows = _is_wrapped(sentence, width, n_hidden, next_word)
-        if flows and self._lead:
-            self._lead -= 1
+        self._lead = max(self._lead - flows, 0)
         return flows
 
 

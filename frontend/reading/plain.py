@@ -11,7 +11,7 @@ from hwtts.frontend.utterance import Word
 _PLAIN = re.compile(
     r"""(?<!=[ ]) (?![a-z]{2}[ ][+=]) ([A-Za-z][a-z]+(?:'[a-z]+)? | I(?:'[a-z]+|(?=[ ][a-z]))
      | (?:a|^A)(?=[ ](?!and\b|or\b|is\b|to\b)[A-Za-z]{2}))
-    (?: [ ] | $ | ([,;:.?!])["']{0,2}(?:[ ]|$) | -(?=[a-z]+[ ,]) | (?=—|--[A-Za-z]) )""",
+    (?: [ ] | $ | ([,;:.?!])"?(?:[ ]|$) | -(?=[a-z]+[ ,]) )""",
     re.VERBOSE,
 )
 _NEVER = word_set(
@@ -51,15 +51,13 @@ def read_plain(cursor: Cursor, limit: int) -> bool:
     """Read the plain words that lie between the cursor and `limit`, and tell whether there were any."""
     text, starts, ends, words = cursor.text, cursor.starts, cursor.ends, cursor.words
     position = cursor.position
-    while (found := _PLAIN.match(text, position)) and (following := found.end()) <= limit:
+    while (found := _PLAIN.match(text, position)) and found.end() <= limit and (spoken := _spoken(found[1])):
         written, mark = found.groups("")
-        if not (spoken := _spoken(written)):
-            break
         if (mark == "." and written in _NOT_WITH_STOP) or (written == "I" and _may_be_numeral(cursor)):
             break
         end = ends[position + len(written) - 1]
         words.append(Word(spoken, starts[position], end, False, written[0].isupper(), mark, mark != ""))
-        position = following
+        position = found.end()
     return position > cursor.position and cursor.skip(position)
 
 

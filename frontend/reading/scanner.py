@@ -31,7 +31,7 @@ _RULES = {
     "letter": (
         ("web.hexadecimal", _HEXADECIMAL_CUE),
         ("web.address", _WEB_CUE),
-        ("trades.index.read", r"(?!Mrs?\.|I )"),  # These are most of what a novel would send there.
+        ("trades.index.read", ""),
         ("music.chord", r"[A-G](?:[#♯♭]|b?(?:m|maj|min|dim|aug|sus|add)\d*\b|b\d?\b)"),
         (
             "chemistry.formula",
@@ -119,12 +119,11 @@ def scan(segment: Segment, lexicon: "Lexicon | None", fixed: Mapping[int, tuple[
 
         entries = UserEntries(cursor, lexicon, segment.text, segment.start)
     while (position := cursor.position) < len(text):
-        limit = entries.next_start if entries else len(text)
-        if text[position] == " " or (text[position] == '"' and position < limit):  # No rule starts at either.
+        if text[position] == " ":
             cursor.position += 1
         elif text[position] == PLACEHOLDER and cursor.starts[position] in fixed:
             cursor.add(fixed[cursor.starts[position]], position + 1)
-        elif read_plain(cursor, limit):
+        elif read_plain(cursor, entries.next_start if entries else len(text)):
             continue
         elif entries:
             entries.read(apply_rules)

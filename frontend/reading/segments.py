@@ -75,10 +75,8 @@ class Segmenter:
             may_end = not (text[-1].isspace() or text[-1].isalpha() or text[-1] == ",")
             if may_end and self._ends_sentence(text, partial(self._word_at, found)):
                 return found, "sentence"
-            if character in LINE_ENDS:
-                if (next_line := self._next_line(text, found)) is None:
-                    return found, "sentence"
-                position = next_line
+            if character in LINE_ENDS and (position := self._next_line(text, found)) < 0:
+                return found, "sentence"
         text = window.between(start, stop)
         if len(text) < MAX_CHARACTERS:
             return start + len(text), "sentence"
@@ -95,20 +93,20 @@ class Segmenter:
         end = self._text.find(_AFTER_WORD, start, _LOOKAHEAD)
         return self._text.between(start, start + _LOOKAHEAD if end is None else end + 2)
 
-    def _next_line(self, text: str, line_end: int) -> int | None:
-        """Where the sentence goes on after this line, if it does."""
+    def _next_line(self, text: str, line_end: int) -> int:
+        """Where the sentence goes on after this line, or -1 if it does not."""
         window, kind = self._text, self._block.kind
         if kind == "code":
-            return None
+            return -1
         start = after = window.after_line_end(line_end)
         if not window.at(start).strip():
             start += len(window.scan(_INDENT, after, _LOOKAHEAD))
             if not window.at(start).strip():
-                return None
+                return -1
         is_indented_item = kind == "item" and start > after
         width, n_hidden = line_end - self._line_start, self._log.shift(line_end) - self._line_shift
         if not (is_indented_item or self._line_breaks.flows_on(text, width, n_hidden, self._word_at(start))):
-            return None
+            return -1
         self._start_line(after)
         return start
 
@@ -121,5 +119,5 @@ def _forced_cut(text: str) -> int:
     low, high = len(text) // 4, len(text) * 4 // 5
     for separator in ("; ", ": ", ", ", " and ", " ", "\n", "。", ","):
         if (found := text.rfind(separator, low, high)) >= 0:
-            return found if separator[0].isspace() else found + 1
+            return found + (not separator[0].isspace())
     return high

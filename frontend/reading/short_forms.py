@@ -99,7 +99,7 @@ TERMS = word_set(
     """po bid tid qid qod npo yoy qoq pa precip Precip Tstorms agg pens aet Utd neg pos med lge Baa Aa Vit vit
     Afib afib abx Na Cat Yrs Amdt aff'd rev'd Ass'n Comm'n Dep't Sec'y Att'y Cir"""
 )
-TERMS_WITH_STOP = word_set("adj lge Amend opt Cong Bart Batt Bde Cav Inf servt affectly recd Defs Pls")
+TERMS_WITH_STOP = word_set("adj lge Amend opt Cong Bart Batt Bde Cav Inf servt affectly recd")
 # And these lead into the rest of a citation or a phrase, so their full stop seldom ends a sentence.
 LEADING = word_set(
     """med div MS MSS Res Bus Fam Pen Lab Proc Ins Educ Tex Hen Vit vit Const Fed Civ Crim Evid Supp Cir Cal

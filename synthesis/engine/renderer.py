@@ -2,26 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hwtts.errors import HwttsError, require_extra
+from hwtts.errors import HwttsError, option_name, require_extra
 from hwtts.frontend.utterance import Word
-from hwtts.synthesis.engine.intonation import LOG_SEMITONE, marked_contours, shape_pitch
-from hwtts.synthesis.engine.networks import Device, Networks
+from hwtts.synthesis.engine.intonation import LOG_SEMITONE, marked_loudness, marked_pitch, shape_pitch
+from hwtts.synthesis.engine.networks import Networks
 from hwtts.synthesis.engine.timing import Timing, has_prosody, plan_timing
-from hwtts.synthesis.voices.file import VoiceFile
-from hwtts.vocoder.features import AcousticFeatures, AudioSettings, Floats, interpolate_frames
+from hwtts.synthesis.voices.file import Device, VoiceFile
+from hwtts.vocoder.features import AcousticFeatures, Floats
+from hwtts.vocoder.filtering import add_log_gain
 from hwtts.vocoder.postfilter import Postfilter
-from hwtts.vocoder.synthesis import Vocoder
+from hwtts.vocoder.synthesis import Source, Vocoder
 
 VocoderName = Literal["fast", "pyworld"]
 
 _LOG_F0_RANGE = (float(np.log(40)), float(np.log(1000)))
-# Takes the average of breaths and room noise out of the middle of a pause: 35 dB, in nepers.
-_PAUSE_DAMPING = 4.0
 _FADE_S = 0.005
 _QUIETEST = 1e-6
 
@@ -34,28 +33,35 @@ class Rendering:
     phone_edges_s: NDArray[np.float64]  # (n_phones + 1,)
 
 
-class _Renders(Protocol):
-    def render(self, features: AcousticFeatures) -> Floats: ...
-
-
 class Renderer:
     def __init__(self, voice: VoiceFile, device: Device = "cpu", vocoder: VocoderName = "fast") -> None:
-        self.settings, self._delivery = voice.description.audio, voice.description.delivery
+        self.settings, self.delivery = voice.description.audio, voice.description.delivery
         self.networks = Networks(voice, device)
-        self._postfilter = Postfilter(self._delivery.postfilter, self.settings)
-        self._vocoder = _open_vocoder(vocoder, self.settings)
+        self._postfilter = Postfilter(self.delivery.postfilter, self.settings)
+        self._vocoder = _vocoder_class(vocoder)(self.settings, voice.description.vocoder)
         self._fade = np.linspace(0, 1, round(_FADE_S * self.settings.sample_rate), dtype=np.float32)
 
     def plan(self, words: Sequence[Word], rate: float = 1.0) -> tuple[Floats, Timing]:
         """The phones' features and their timing."""
-        phone_features = self.networks.phone_features(words)
-        state_s = self.networks.state_seconds(phone_features) * self._delivery.duration_scale
-        return phone_features, plan_timing(words, state_s, self.settings.frame_period_s, rate)
+        words, phone_features = self.networks.phrase(words)
+        state_s = self.networks.state_seconds(phone_features) * self.delivery.duration_scale
+        return phone_features, plan_timing(words, state_s, self.delivery, self.settings.frame_period_s, rate)
 
     def render(self, words: Sequence[Word], rate: float = 1.0, pitch_semitones: float = 0.0) -> Rendering:
         phone_features, timing = self.plan(words, rate)
         predicted = self.networks.acoustics(phone_features, timing.state_frames)
-        samples = self._vocoder.render(self._deliver(predicted, words, timing, pitch_semitones))
+        features = AcousticFeatures(
+            self._postfilter.apply(predicted.mgc, predicted.is_voiced),
+            self._log_f0(predicted, words, timing, pitch_semitones),
+            predicted.voicing,
+            predicted.bap_db,
+        )
+        # The refiner sees the level and the pace that it learned: volume and rate come after it.
+        filters = self._vocoder.filtering.world_filters(features.mgc, features.bap_db, features.is_voiced)
+        filters += self.networks.refinement(features)
+        add_log_gain(filters, self._log_gain(words, timing))
+        samples = self._vocoder.render_filters(filters, Source.of(features, timing.frame_positions()))
+
         fade = self._fade[: len(samples)]
         samples[: len(fade)] *= fade
         samples[-len(fade) :] *= fade[::-1]
@@ -65,37 +71,31 @@ class Renderer:
         edges_s[-1] = len(samples) / self.settings.sample_rate
         return Rendering(samples, timing.phones, timing.word_starts, np.minimum(edges_s, edges_s[-1]))
 
-    def _deliver(
-        self, predicted: AcousticFeatures, words: Sequence[Word], timing: Timing, pitch_semitones: float
-    ) -> AcousticFeatures:
-        period_s = self.settings.frame_period_s
-        voicing, bap_db = predicted.voicing, predicted.bap_db
-        mgc = self._postfilter.apply(predicted.mgc, predicted.is_voiced)
-        mgc[:, 0] += np.log(self._delivery.gain)
-        log_f0 = shape_pitch(predicted, words, timing, self._delivery.pitch_spread, period_s)
-        log_f0 = log_f0 + pitch_semitones * LOG_SEMITONE
+    def _log_f0(
+        self, predicted: AcousticFeatures, words: Sequence[Word], timing: Timing, semitones: float
+    ) -> Floats:
+        log_f0 = shape_pitch(predicted, words, timing, self.delivery) + semitones * LOG_SEMITONE
         if has_prosody(words):
-            pitch, amplitude = marked_contours(words, timing, period_s)
-            log_f0 += pitch
-            mgc[:, 0] += np.log(np.maximum(amplitude, _QUIETEST))
-        for pause in timing.pauses[2:]:
+            log_f0 += marked_pitch(words, timing, self.delivery.emphasis)
+        return np.clip(log_f0, *_LOG_F0_RANGE, dtype=np.float32)
+
+    def _log_gain(self, words: Sequence[Word], timing: Timing) -> Floats:
+        log_gain = np.full(timing.phone_edges[-1], np.log(self.delivery.gain), np.float32)
+        if has_prosody(words):
+            log_gain += np.log(np.maximum(marked_loudness(words, timing, self.delivery.emphasis), _QUIETEST))
+        for pause in timing.inner_pauses:
             first, middle, _ = timing.state_frames[pause]
             start = timing.phone_edges[pause] + first
-            mgc[start : start + middle, 0] -= _PAUSE_DAMPING
-        delivered = AcousticFeatures(mgc, np.clip(log_f0, *_LOG_F0_RANGE), voicing, bap_db)
-        positions = timing.frame_positions()
-        if positions is None:
-            return delivered
-        frames = interpolate_frames(np.column_stack([delivered.statics, voicing]), positions)
-        return AcousticFeatures.from_statics(frames[:, :-1], frames[:, -1])
+            log_gain[start : start + middle] -= self.delivery.pauses.damping_nepers
+        return log_gain
 
 
-def _open_vocoder(name: VocoderName, settings: AudioSettings) -> _Renders:
+def _vocoder_class(name: VocoderName) -> type[Vocoder]:
     if name == "fast":
-        return Vocoder(settings)
+        return Vocoder
     if name != "pyworld":
         raise HwttsError(f"There is no vocoder {name!r}. Choose fast or pyworld.")
-    require_extra("world", "--vocoder pyworld")
+    require_extra("world", option_name("vocoder", "pyworld"))
     from hwtts.vocoder.reference import ReferenceVocoder
 
-    return ReferenceVocoder(settings)
+    return ReferenceVocoder

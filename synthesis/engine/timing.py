@@ -12,23 +12,16 @@ from numpy.typing import NDArray
 
 from hwtts.frontend.features.contexts import phone_sequence
 from hwtts.frontend.utterance import Prosody, Word
+from hwtts.synthesis.voices.description import Delivery
 from hwtts.vocoder.features import Floats
-
-# Room for the first sound's onset and the last one's decay.
-LEAD_S, TAIL_S = 0.06, 0.12
-
-# A corpus has too few pauses after each mark to learn their lengths from.
-_PAUSE_S = {"": 0.12, ",": 0.2, "(": 0.2, ")": 0.2, "-": 0.25, ":": 0.3, ";": 0.3, "...": 0.4}
-_LONGEST_PAUSE_S = 0.4
-_PAUSE_EDGE_S = 0.05
-_LENGTHENING_PER_EMPHASIS = 1.18
 
 
 @dataclass(frozen=True, eq=False)
 class Timing:
     phones: list[str]
     word_starts: list[int]  # Each word's first phone.
-    pauses: list[int]
+    inner_pauses: list[int]
+    frame_period_s: float
     state_frames: NDArray[np.int64]  # (n_phones, 3), as the network sees them.
     phone_edges: NDArray[np.int64]  # (n_phones + 1,) in the network's frames.
     spoken_edges: NDArray[np.float64] | None  # The same in the audio's frames, where they differ.
@@ -41,18 +34,22 @@ class Timing:
         return np.maximum(np.interp(centres, self.spoken_edges, self.phone_edges) - 0.5, 0)
 
 
-def plan_timing(words: Sequence[Word], state_s: Floats, frame_period_s: float, rate: float = 1.0) -> Timing:
+def plan_timing(
+    words: Sequence[Word], state_s: Floats, delivery: Delivery, frame_period_s: float, rate: float = 1.0
+) -> Timing:
     phones, word_starts = phone_sequence(words)
-    pause_s = {0: LEAD_S, len(phones) - 1: TAIL_S}
-    breaks_s = {}
-    for word, next_start in zip(words, word_starts[1:], strict=False):
-        if word.pause:
-            pause_s[next_start - 1] = _PAUSE_S.get(word.punctuation, _LONGEST_PAUSE_S)
-            if word.break_s is not None:
-                breaks_s[next_start - 1] = word.break_s
+    before_pause = {
+        start - 1: word for word, start in zip(words, word_starts[1:], strict=False) if word.pause
+    }
+    breaks_s = {index: word.break_s for index, word in before_pause.items() if word.break_s is not None}
+    pauses = delivery.pauses
+    pause_s = {0: pauses.lead_s, len(phones) - 1: pauses.tail_s}
+    if pauses.after_mark_s is not None:
+        for index, word in before_pause.items():
+            pause_s[index] = dict(pauses.after_mark_s).get(word.punctuation, pauses.after_other_marks_s)
     state_s = state_s.copy()
     for index, seconds in pause_s.items():
-        edge_s = min(_PAUSE_EDGE_S, seconds / 3)
+        edge_s = min(pauses.edge_s, seconds / 3)
         state_s[index] = edge_s, seconds - 2 * edge_s, edge_s
     state_frames = whole_frames(state_s / frame_period_s)
     phone_frames = state_frames.sum(axis=1)
@@ -60,12 +57,16 @@ def plan_timing(words: Sequence[Word], state_s: Floats, frame_period_s: float, r
 
     spoken_edges = None
     if rate != 1 or breaks_s or has_prosody(words):
-        word_rates = [word.prosody.rate / _LENGTHENING_PER_EMPHASIS**word.prosody.emphasis for word in words]
+        word_rates = [
+            word.prosody.rate / delivery.emphasis.lengthening**word.prosody.emphasis for word in words
+        ]
         spoken = phone_frames / (rate * for_each_phone(word_rates, word_starts, len(phones)))
         for index, seconds in breaks_s.items():
             spoken[index] = max(seconds / frame_period_s, 1e-3)
         spoken_edges = np.concatenate([[0], np.cumsum(spoken)])
-    return Timing(phones, word_starts, list(pause_s), state_frames, phone_edges, spoken_edges)
+    return Timing(
+        phones, word_starts, list(before_pause), frame_period_s, state_frames, phone_edges, spoken_edges
+    )
 
 
 def whole_frames(frames: Floats) -> NDArray[np.int64]:

@@ -13,6 +13,10 @@ def bundled_voices() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
+def is_bundled(path: Path) -> bool:
+    return path.parent == _FOLDER
+
+
 def find_voice(name_or_path: str | Path) -> Path:
     bundled = bundled_voices()
     path = bundled.get(str(name_or_path).lower(), Path(name_or_path))

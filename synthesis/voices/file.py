@@ -1,4 +1,4 @@
-"""The voice file: a ZIP archive of JSON, two ONNX graphs and plain arrays. See docs/voice-file.md."""
+"""The voice file: a ZIP archive of JSON, ONNX graphs and their weights. See docs/voice-file.md."""
 
 import io
 import json
@@ -7,58 +7,67 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hwtts.errors import HwttsError
 from hwtts.files import reading, replacing
-from hwtts.synthesis.voices.bundled import find_voice
-from hwtts.vocoder.features import AudioSettings
+from hwtts.records import from_json
+from hwtts.synthesis.voices.bundled import find_voice, is_bundled
+from hwtts.synthesis.voices.description import Language, OutputSizes, VoiceDescription
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 1 << 30
+# We compress nothing, and a voice that someone has zipped again shrinks far less than this.
+MAX_COMPRESSION = 10
 _MAX_DESCRIPTION_BYTES = 1 << 20
 
 Arrays = Mapping[str, NDArray[Any]]
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """What is done to the networks' output, set for each voice when it is trained."""
-
-    gain: float = 1.0
-    postfilter: float = 1.0  # The factor on the cepstrum from c2 up.
-    pitch_spread: float = 1.0  # The factor on log F0 around its mean.
-    duration_scale: float = 1.0
-
-
-@dataclass(frozen=True)
-class VoiceDescription:
-    """All that speaking needs besides the two graphs."""
-
-    audio: AudioSettings
-    delivery: Delivery
-    phone_features: tuple[str, ...]
-    frame_features: tuple[str, ...]
+Device = Literal["cpu", "cuda"]
 
 
 @dataclass(frozen=True)
 class VoiceFile:
-    """Members are read when asked for, so speaking never touches the training weights."""
+    """Members are read when asked for, so speaking touches only what it needs."""
 
     path: Path
     description: VoiceDescription
+    format_version: int = FORMAT_VERSION
 
-    def graph(self, network: str) -> bytes:
+    def members(self) -> dict[str, bytes]:
+        """Those that `write_voice` takes."""
         with _opened(self.path) as archive:
-            return archive.read(f"{network}.onnx")
+            return {name: archive.read(name) for name in archive.names if not name.endswith(".json")}
+
+    def has(self, name: str) -> bool:
+        with _opened(self.path) as archive:
+            return name in archive.names
+
+    def graph(self, network: str, device: Device = "cpu") -> bytes:
+        if self.format_version == 1:
+            return self.checked(f"{network}.int8.onnx" if device == "cpu" else f"{network}.onnx")
+        return self.checked(f"{network}.{device}.onnx", f"{network}.weights")
+
+    def checked(self, *members: str) -> bytes:
+        """ONNX members end to end, which protobuf reads as one model, if they are safe to load."""
+        with _opened(self.path) as archive:
+            model = b"".join(map(archive.read, members))
+            if not is_bundled(self.path):  # The tests check those, which spares every start the time.
+                from hwtts.synthesis.voices.graph_check import check_graph
+
+                check_graph(model)
+        return model
 
     def arrays(self, group: str) -> dict[str, NDArray[Any]]:
-        """A group is "aligner", or a network's weights: "acoustic", "duration", "acoustic_first_epoch"."""
-        with _opened(self.path) as archive, np.load(io.BytesIO(archive.read(f"{group}.npz"))) as arrays:
-            return dict(arrays)
+        """The arrays of the member GROUP.npz."""
+        with _opened(self.path) as archive:
+            inner = _Archive(io.BytesIO(archive.read(f"{group}.npz")), archive.most_bytes)
+            return {
+                name.removesuffix(".npy"): np.load(io.BytesIO(inner.read(name)), allow_pickle=False)
+                for name in inner.names
+            }
 
     @property
     def aligner_arrays(self) -> dict[str, NDArray[Any]]:
@@ -66,7 +75,7 @@ class VoiceFile:
 
     @property
     def provenance(self) -> dict[str, Any]:
-        """Corpus, licence, command, networks' shapes, scores, and the sentences of each split."""
+        """Corpus, licence, command, recipe, scores, and the sentences of each split."""
         with _opened(self.path) as archive:
             return dict(json.loads(archive.read("provenance.json")))
 
@@ -74,86 +83,95 @@ class VoiceFile:
 def read_voice(name_or_path: str | Path) -> VoiceFile:
     path = find_voice(name_or_path)
     with _opened(path) as archive:
-        if archive.getinfo("voice.json").file_size > _MAX_DESCRIPTION_BYTES:
+        text = archive.read("voice.json")
+        if len(text) > _MAX_DESCRIPTION_BYTES:
             raise ValueError
-        stored = json.loads(archive.read("voice.json"))
-        if stored["format_version"] > FORMAT_VERSION:
-            raise HwttsError(f"{path}: this voice was made by a newer hwtts. Upgrade hwtts to use it.")
-        description = VoiceDescription(
-            AudioSettings(**stored["audio"]),
-            Delivery(**stored["delivery"]),
-            tuple(map(str, stored["phone_features"])),
-            tuple(map(str, stored["frame_features"])),
-        )
-        if not _is_in_range(description):
+        stored = json.loads(text)
+        version = stored.pop("format_version")
+        if version > FORMAT_VERSION:
+            raise too_new(path)
+        if version == 1:
+            from hwtts.synthesis.voices.format_1 import migrated_description
+
+            stored = migrated_description(stored, json.loads(archive.read("provenance.json")))
+        description = from_json(VoiceDescription, stored)
+        if not (description.phone_features and description.frame_features):
             raise ValueError
-    return VoiceFile(path, description)
+        if (description.language, description.output_sizes) != (Language(), OutputSizes()):
+            raise too_new(path)
+    return VoiceFile(path, description, version)
 
 
 def write_voice(
-    path: Path,
-    description: VoiceDescription,
-    graphs: Mapping[str, bytes],
-    arrays: Mapping[str, Arrays],
-    provenance: Mapping[str, Any],
-) -> None:
-    members = {
-        "voice.json": json.dumps(
-            {"format_version": FORMAT_VERSION, **asdict(description)}, indent=1
-        ).encode(),
-        "provenance.json": json.dumps(provenance, indent=1).encode(),
-        **{f"{network}.onnx": graph for network, graph in graphs.items()},
-        **{
-            f"{group}.npz": _archive({f"{name}.npy": _npy(array) for name, array in named.items()})
-            for group, named in arrays.items()
-        },
+    path: Path, description: VoiceDescription, members: Mapping[str, bytes], provenance: Mapping[str, Any]
+) -> VoiceFile:
+    described = {"format_version": FORMAT_VERSION, **asdict(description)}
+    texts = {
+        "voice.json": json.dumps(described, indent=1),
+        "provenance.json": json.dumps(provenance, indent=1),
     }
     with replacing(path) as file:
-        file.write(_archive(members))
+        file.write(_zipped({name: text.encode() for name, text in texts.items()} | dict(members)))
+    return VoiceFile(path, description)
+
+
+def npz_bytes(arrays: Arrays) -> bytes:
+    members = {}
+    for name, array in arrays.items():
+        np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+        members[f"{name}.npy"] = buffer.getvalue()
+    return _zipped(members)
 
 
 def damaged(path: Path) -> HwttsError:
     return HwttsError(f"{path}: this is not an hwtts voice, or it is damaged. Copy or train it again.")
 
 
+def too_new(path: Path) -> HwttsError:
+    return HwttsError(f"{path}: this voice was made by a newer hwtts. Upgrade hwtts to use it.")
+
+
+class _TooLarge(Exception):
+    pass
+
+
+class _Archive:
+    """A ZIP archive that unpacks to `most_bytes` at most, whatever its headers claim."""
+
+    def __init__(self, file: BinaryIO, most_bytes: int) -> None:
+        self._zip, self.most_bytes = zipfile.ZipFile(file), most_bytes
+        self.names = self._zip.namelist()
+        if sum(member.file_size for member in self._zip.infolist()) > most_bytes:
+            raise _TooLarge
+
+    def read(self, name: str) -> bytes:
+        info = self._zip.getinfo(name)
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The others know no bound.
+            raise ValueError
+        with self._zip.open(info) as member:
+            return member.read(info.file_size)
+
+
 @contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def _opened(path: Path) -> Iterator[_Archive]:
     with reading(path):
+        most_bytes = min(MAX_COMPRESSION * path.stat().st_size, MAX_BYTES)
         file = path.open("rb")
     try:
-        with file, zipfile.ZipFile(file) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise HwttsError(f"{path}: a voice may unpack to 1 GiB at most. Check where it came from.")
-            yield archive
+        with file:
+            yield _Archive(file, most_bytes)
+    except _TooLarge:
+        raise HwttsError(
+            f"{path}: a voice may unpack to {MAX_COMPRESSION} times its size and 1 GiB at most. "
+            "Check where it came from."
+        ) from None
     except HwttsError:
         raise
     except Exception:  # ZIP, JSON and array readers each fail in many ways on a stranger's bytes.
         raise damaged(path) from None
 
 
-def _is_in_range(description: VoiceDescription) -> bool:
-    audio, delivery = description.audio, description.delivery
-    return (
-        bool(description.phone_features and description.frame_features)
-        and isinstance(audio.sample_rate, int)
-        and 8000 <= audio.sample_rate <= 96000
-        and 1 <= audio.frame_period_ms <= 25
-        and 0 <= audio.alpha < 1
-        and 0 < delivery.gain < 1000
-        and all(
-            0.1 <= factor <= 10
-            for factor in (delivery.postfilter, delivery.pitch_spread, delivery.duration_scale)
-        )
-    )
-
-
-def _npy(array: NDArray[Any]) -> bytes:
-    buffer = io.BytesIO()
-    np.save(buffer, array, allow_pickle=False)
-    return buffer.getvalue()
-
-
-def _archive(members: Mapping[str, bytes]) -> bytes:
+def _zipped(members: Mapping[str, bytes]) -> bytes:
     """Uncompressed, to open fast, and undated, so that the same voice is the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -12,7 +12,6 @@ ROOT = Path(__file__).parents[2]
 FLAG = re.compile(r"(?<![^\s(\[`'\"])(--[a-z][a-z-]+\b|-[a-z]\b(?!-))")
 # In a whole command line, a flag is right for every reader.
 COMMAND_LINE = re.compile(r'\b(hwtts [a-z]+( [a-z]+| "[^"]*")? -|pip install |ffmpeg -)[^`]*')
-STILL_WITH_FLAGS = ("synthesis/engine/", "training/fitting/")
 
 
 def flags_in(source):
@@ -59,8 +58,6 @@ def f():
 def test_no_message_of_the_library_names_a_flag_itself():
     rooms = [path.parent for path in ROOT.glob("*/__init__.py") if path.parent.name != "tts_cli"]
     names = [path.relative_to(ROOT).as_posix() for room in rooms for path in room.rglob("*.py")]
-    found = {
-        name: flags_in((ROOT / name).read_bytes()) for name in names if not name.startswith(STILL_WITH_FLAGS)
-    }
+    found = {name: flags_in((ROOT / name).read_bytes()) for name in names}
     assert len(found) > 100
     assert {name: flags for name, flags in found.items() if flags} == {}

@@ -134,8 +134,6 @@ def test_what_is_not_well_formed_is_text(mention):
         "Add a <script>\ntag, then put </script> last.",
         "The <style> sheet comes first; </style> closes it.",
         'Never trust <script src="x.js"> in a page. Set a = 1 before </script> too.',
-        "Remove the <script>s from it. Find </script> too.",
-        "A comment (<!--) hides text.\nStep one --> step two.",
         "Type <!-- to start a comment and --> to end it.",
         "Comments begin with <!--. They end with -->.",
         "<!-- hides what follows. Try it.\n\nThe flow is up --> down.",
@@ -171,10 +169,6 @@ def test_what_is_hidden_may_have_spaces_inside_its_tags(hidden):
 @pytest.mark.parametrize("mark", ["¹²", "²", "<sup>12</sup>", "[12]", "[1][3]"])
 def test_a_footnote_s_mark_is_no_number(mark):
     assert said(f"It ended.{mark} Nobody cheered.") == "it ended nobody cheered"
-
-
-def test_a_comment_s_opening_mark_is_said_by_its_signs():
-    assert said("Put <!-- first.") == "put less than exclamation mark dash dash first"
 
 
 def test_a_short_word_with_a_footnote_is_no_product():

@@ -5,7 +5,8 @@ import pytest
 
 from hwtts.frontend.features.contexts import context_table, phone_sequence
 from hwtts.frontend.features.frame_features import FRAME_FEATURES, FrameEncoder
-from hwtts.frontend.features.phone_features import PhoneEncoder, registry
+from hwtts.frontend.features.phone_features import PhoneEncoder, chosen_features, registry
+from hwtts.frontend.pipeline import Frontend
 from hwtts.frontend.utterance import Word
 
 WORDS = (
@@ -17,8 +18,26 @@ WORDS = (
 NAMES = list(registry())
 
 
-def test_there_are_382_distinct_features():
-    assert len({*NAMES, *FRAME_FEATURES}) == 382
+@pytest.mark.parametrize("scope", ["phrase", "sentence"])
+def test_there_are_382_distinct_features(scope):
+    assert len({*chosen_features(scope), *FRAME_FEATURES}) == 382
+
+
+def test_each_word_knows_its_sentence():
+    words = Frontend().read_transcript('"Is it Tom?" asked the FBI man; Tom left!')
+    table, starts = context_table(words), phone_sequence(words)[1]
+
+    def having(name):
+        values = PhoneEncoder([name]).encode(table)[starts, 0]
+        return " ".join(word.text for word, value in zip(words, values, strict=True) if value)
+
+    assert having("mood=yes_or_no") == having("quotation=inside") == "is it tom"
+    assert having("mood=exclamation") == having("quotation=after") == "asked the f b i man tom left"
+    assert having("word=said") == "asked"
+    assert having("spelling=letter") == "f b i"
+    assert having("spelling=capital") == "tom tom"
+    assert having("is_repeated=1") == "tom"
+    assert having("fine_mark_after=colon") == "man"
 
 
 def test_pauses_stand_at_the_ends_and_after_marked_words():

@@ -7,7 +7,6 @@ import torch
 from hwtts import Voice
 from hwtts.errors import HwttsError
 from hwtts.frontend.features.frame_features import FRAME_FEATURES
-from hwtts.frontend.features.phone_features import registry
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.config import BlockConfig
 from hwtts.models.duration import DurationNetwork
@@ -27,7 +26,7 @@ def size(network):
 
 
 def acoustic(name):
-    return AcousticNetwork(PRESETS[name].acoustic, len(registry()), len(FRAME_FEATURES), 0.005)
+    return AcousticNetwork(PRESETS[name].acoustic, 365, len(FRAME_FEATURES), 0.005)
 
 
 def test_the_block_is_equations_1_to_3():
@@ -57,9 +56,7 @@ def test_the_multi_stream_presets_are_table_2():
 
 def test_the_default_has_at_most_a_fifth_of_merlins_parameters():
     assert 5 * size(acoustic("default")) <= size(acoustic("merlin"))
-    ours, theirs = (
-        DurationNetwork(PRESETS[name].duration, len(registry())) for name in ("default", "merlin")
-    )
+    ours, theirs = (DurationNetwork(PRESETS[name].duration, 365) for name in ("default", "merlin"))
     assert 5 * size(ours) <= size(theirs)
 
 

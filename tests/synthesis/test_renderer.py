@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hwtts.frontend.pipeline import Frontend
-from hwtts.synthesis.engine.intonation import asks_yes_or_no
+from hwtts.frontend.questions import asks_yes_or_no
 from hwtts.synthesis.engine.renderer import Renderer
 from hwtts.synthesis.engine.timing import whole_frames
 from hwtts.synthesis.voices.file import read_voice

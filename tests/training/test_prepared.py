@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -43,7 +44,8 @@ def random_features(n_frames, seed=0):
 
 def clip(frames_a_state):
     utterance = Utterance(f"clip {frames_a_state}", "Oh, I", WORDS, np.full((5, 3), frames_a_state))
-    return utterance, PackedFeatures.pack(random_features(15 * frames_a_state, frames_a_state))
+    samples = np.sin(np.arange(round(15 * frames_a_state * 110.25)) / frames_a_state)
+    return utterance, PackedFeatures.pack(random_features(15 * frames_a_state, frames_a_state)), samples
 
 
 def write(folder, clips):
@@ -71,6 +73,18 @@ def test_what_is_written_is_read_back(tmp_path):
     assert (np.abs(stored.mgc - original.mgc) <= np.ptp(original.mgc, axis=0) / 500).all()
     np.testing.assert_allclose(stored.bap_db, original.bap_db, atol=0.12)
     np.testing.assert_allclose(stored.f0_hz, original.f0_hz, rtol=1e-4)
+    np.testing.assert_allclose(corpus.samples(1), clip(9)[2], atol=1e-3)
+    np.testing.assert_allclose(corpus.samples(0, 3300, 50), clip(2)[2][3300:], atol=1e-3)
+
+
+def test_a_corpus_of_format_1_opens_whole():
+    corpus = PreparedCorpus.open(Path(__file__).with_name("stored") / "format-1")
+    assert not corpus.has_samples
+    assert [utterance.text for utterance in corpus.utterances] == ["A red box.", "We sang, and left."]
+    for index, utterance in enumerate(corpus.utterances):
+        features = corpus.features(index)
+        assert len(features) == utterance.n_frames
+        assert 150 < np.median(features.f0_hz[features.is_voiced]) < 220
 
 
 def test_an_hour_of_frames_is_well_under_50_mb():
@@ -113,7 +127,7 @@ def test_damage_is_noticed(tmp_path, damage):
 
 def test_a_later_format_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr(prepared, "FORMAT_VERSION", 2)
+        later.setattr(prepared, "FORMAT_VERSION", 99)
         write(tmp_path, [clip(2)])
     with pytest.raises(HwttsError, match="later release"):
         PreparedCorpus.open(tmp_path)
@@ -134,7 +148,7 @@ def test_every_state_gets_frames_and_no_pause_is_long(frames, missing, period_ms
     aligned = np.reshape(frames, (5, 3))
     aligned[missing] = 0
     packed = PackedFeatures.pack(random_features(int((aligned.sum() - 1) * 10 / period_ms) + 1))
-    state_frames, fitted = fit_frames(Alignment(WORDS, aligned), packed, period_ms / 1000)
+    state_frames, fitted, _ = fit_frames(Alignment(WORDS, aligned), packed, period_ms / 1000)
     assert state_frames.min() >= 1
     assert state_frames.sum() == len(fitted.frames)
     assert state_frames[::2].sum(axis=1).max() * period_ms <= 605
@@ -144,11 +158,20 @@ def test_every_state_gets_frames_and_no_pause_is_long(frames, missing, period_ms
 def test_speech_frames_stay_with_their_phones_when_a_pause_is_cut():
     aligned = np.array([[0, 0, 0], [1, 2, 3], [100, 1, 100], [3, 2, 1], [1, 1, 1]])
     packed = PackedFeatures.pack(random_features(216))
-    state_frames, fitted = fit_frames(Alignment(WORDS, aligned), packed, 0.01)
+    state_frames, fitted, _ = fit_frames(Alignment(WORDS, aligned), packed, 0.01)
     assert state_frames.sum(axis=1).tolist() == [6, 6, 60, 6, 3]
     assert not fitted.frames["is_voiced"][:6].any()
     assert fitted.frames[6:12].tobytes() == packed.frames[:6].tobytes()
     assert fitted.frames[72:].tobytes() == packed.frames[207:].tobytes()
+
+
+def test_samples_stay_with_their_frames_when_a_pause_is_cut():
+    aligned = np.array([[0, 0, 0], [1, 2, 3], [100, 1, 100], [3, 2, 1], [1, 1, 1]])
+    framed = fit_frames(Alignment(WORDS, aligned), PackedFeatures.pack(random_features(216)), 0.01)
+    samples = framed.samples(np.arange(216 * 160.0), AudioSettings())
+    assert len(samples) == 81 * 160
+    assert not samples[:800].any()
+    assert samples[[7 * 160, 73 * 160]].tolist() == [160, 208 * 160]
 
 
 def texts(*lines):

@@ -11,7 +11,7 @@ from scipy import signal
 from hwtts.vocoder.analysis import PitchRange, analyse
 from hwtts.vocoder.features import AcousticFeatures, AudioSettings, interpolate_frames, mel_alpha
 from hwtts.vocoder.limiter import limit_peaks
-from hwtts.vocoder.postfilter import Postfilter
+from hwtts.vocoder.postfilter import Postfilter, plain_world_postfilter
 from hwtts.vocoder.reference import ReferenceVocoder
 from hwtts.vocoder.synthesis import Vocoder
 from hwtts.vocoder.warping import cepstrum_to_log_response
@@ -109,9 +109,25 @@ def test_any_pitch_and_voicing_give_the_same_finite_samples_twice(n_frames, seed
     assert_array_equal(samples, Vocoder(SETTINGS).render(features))
 
 
+@pytest.mark.parametrize("f0_hz", [45, 95, 400])
+def test_noise_is_steady_at_any_pitch(f0_hz):
+    """A burst is shorter than a low voice's period, so several must fill it."""
+    features = steady(f0_hz, 400, 1, bap_db=0)
+    powers = np.square(Vocoder(SETTINGS).render(features)[1600:-1600]).reshape(-1, 80).mean(axis=1)
+    assert np.percentile(powers, 2) > 0.15 * powers.mean()
+
+
+def test_noise_neither_buzzes_nor_repeats():
+    features = steady(190, 1000, 0, bap_db=0)
+    features.mgc[:, 1:] = 0
+    samples = Vocoder(SETTINGS).render(features)
+    correlation = signal.correlate(samples, samples)[len(samples) - 1 :] / (samples @ samples)
+    assert np.abs(correlation[40:]).max() < 0.05
+
+
 def test_postfilter_deepens_the_formants_at_much_the_same_level():
     mgc = analyse(vowel(120), SETTINGS, ANY_PITCH).mgc[40:41]
-    sharpened = Postfilter(1.4, SETTINGS).apply(mgc, np.array([True]))
+    sharpened = Postfilter(plain_world_postfilter(1.4), SETTINGS).apply(mgc, np.array([True]))
     before, after = (pysptk.mc2sp(frame[0].astype(float), 0.42, 1024) for frame in (mgc, sharpened))
     formant, valley = round(1400 / 8000 * 512), round(1000 / 8000 * 512)
     assert after[formant] / after[valley] > 1.3 * before[formant] / before[valley]

@@ -7,10 +7,13 @@ import numpy as np
 
 from hwtts.frontend.phones import PAUSE
 from hwtts.synthesis.engine.renderer import Renderer
-from hwtts.synthesis.voices.file import Delivery, VoiceFile
+from hwtts.synthesis.voices.description import Delivery
+from hwtts.synthesis.voices.file import VoiceFile
 from hwtts.training.preparation.prepared import PreparedCorpus
+from hwtts.vocoder.postfilter import PostfilterSettings, plain_world_postfilter
 
-_POSTFILTER = 1.5
+_PLAIN_POSTFILTER = plain_world_postfilter(1.5)
+_REFINED_POSTFILTER = PostfilterSettings(1.15)
 # -20 dB of full scale over whole sentences, unless the limiter would then have much to do.
 _TARGET_RMS, _USUAL_PEAK = 0.1, 0.9
 _PITCH_SPREAD_RANGE = (1.0, 1.5)
@@ -23,7 +26,13 @@ _MAX_SENTENCES = 100
 
 def calibrate(voice: VoiceFile, corpus: PreparedCorpus, indices: Sequence[int]) -> Delivery:
     indices = indices[:_MAX_SENTENCES]
-    delivery = Delivery(postfilter=_POSTFILTER, duration_scale=_duration_scale(corpus, indices))
+    delivery = replace(
+        voice.description.delivery,
+        gain=1.0,
+        postfilter=_REFINED_POSTFILTER if voice.description.shapes.refiner else _PLAIN_POSTFILTER,
+        pitch_spread=1.0,
+        duration_scale=_duration_scale(corpus, indices),
+    )
     renderer = Renderer(replace(voice, description=replace(voice.description, delivery=delivery)))
     natural_variance = predicted_variance = 1e-9
     powers, peaks = [], []

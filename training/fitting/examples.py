@@ -1,25 +1,33 @@
 """Prepared sentences as tensors on the training device, and padded batches of them."""
 
+import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from hwtts.frontend.features.contexts import context_table
 from hwtts.frontend.features.frame_features import FrameEncoder
 from hwtts.frontend.features.phone_features import PhoneEncoder
 from hwtts.frontend.phones import PAUSE
-from hwtts.models.acoustic import N_STATICS, AcousticInputs
+from hwtts.models.acoustic import AcousticInputs
 from hwtts.models.mlpg import with_deltas
 from hwtts.training.preparation.prepared import PreparedCorpus
+from hwtts.vocoder.features import N_STATICS
 
 # Lengths are blurred by this much before sorting, so that batches differ between epochs but pad little.
 _LENGTH_JITTER = 0.08
 # Few distinct shapes let the convolution and matrix libraries reuse their plans.
 _PAD_TO_FRAMES, _PAD_TO_PHONES = 16, 8
 _LEAST_DEVIATION = 1e-3
+# A pause varies far more than a phone, and matters less.
+_PAUSE_WEIGHT = 0.25
+
+InputNames = tuple[tuple[str, ...], tuple[str, ...]]  # Of the phone features, then of the frame features.
+Spans = tuple[NDArray[np.integer], NDArray[np.integer]]  # Starts and ends.
 
 
 class Statistics(NamedTuple):
@@ -31,7 +39,7 @@ class PhoneBatch(NamedTuple):
     features: Tensor  # (batch, n_phones, n_features)
     mask: Tensor  # (batch, n_phones, 1)
     state_seconds: Tensor  # (batch, n_phones, 3)
-    is_speech: Tensor  # (batch, n_phones, 1), zero on pauses and padding
+    weights: Tensor  # (batch, n_phones, 1), zero on padding and on the pauses at the ends
 
 
 class FrameBatch(NamedTuple):
@@ -60,10 +68,11 @@ class Examples:
         self,
         corpus: PreparedCorpus,
         indices: Sequence[int],
-        feature_names: tuple[Sequence[str], Sequence[str]],
+        feature_names: InputNames,
         statistics: Statistics,
         device: torch.device,
     ) -> None:
+        self.corpus, self._indices, self.device = corpus, indices, device
         period_s = corpus.settings.frame_period_s
         phone_names, frame_names = feature_names
         phone_encoder, frame_encoder = PhoneEncoder(phone_names), FrameEncoder(frame_names, period_s)
@@ -84,6 +93,7 @@ class Examples:
             )
             phone_features[phones] = phone_encoder.encode(context_table(utterance.words))
             frame_phones[frames], frame_features[frames] = frame_encoder.encode(utterance.state_frames)
+            frame_phones[frames] += self._phone_edges[row]
             acoustics = corpus.features(index)
             targets[frames, :-1], targets[frames, -1] = (
                 (acoustics.statics - mean) / deviation,
@@ -91,14 +101,15 @@ class Examples:
             )
 
         state_seconds = np.concatenate([utterance.state_frames for utterance in utterances]) * period_s
-        is_speech = np.array([[phone != PAUSE] for utterance in utterances for phone in utterance.phones])
-        self._device = device
+        is_pause = np.array([[phone == PAUSE] for utterance in utterances for phone in utterance.phones])
+        weights = np.where(is_pause, _PAUSE_WEIGHT, 1).astype(np.float32)
+        weights[self._phone_edges[:-1]] = weights[self._phone_edges[1:] - 1] = 0
         self.phone_features = torch.from_numpy(phone_features).to(device)
         self._frame_features = torch.from_numpy(frame_features).to(device)
-        self._frame_phones = torch.from_numpy(frame_phones).to(device)
+        self._frame_phones = frame_phones  # Counted through the whole corpus.
         self._targets = torch.from_numpy(targets).to(device)
         self._state_seconds = torch.from_numpy(state_seconds).to(device, torch.float32)
-        self._is_speech = torch.from_numpy(is_speech).to(device)
+        self._weights = torch.from_numpy(weights).to(device)
 
     def __len__(self) -> int:
         return len(self._frame_edges) - 1
@@ -108,39 +119,58 @@ class Examples:
         projection.weight.data *= self.phone_features.amax(dim=0).cpu() > 0
 
     def batches(self, size: int, rng: np.random.Generator | None = None) -> Iterator[list[int]]:
-        """The rows of each batch: sentences of like length, shuffled if there is a generator."""
-        lengths = np.log(np.diff(self._frame_edges))
-        order = np.argsort(lengths + (rng.normal(0, _LENGTH_JITTER, len(self)) if rng else 0), kind="stable")
-        starts = np.arange(0, len(self), size)
-        for start in rng.permutation(starts) if rng else starts:
-            yield order[start : start + size].tolist()
+        return batches_by_length(np.diff(self._frame_edges), size, rng)
 
     def phone_batch(self, rows: list[int]) -> PhoneBatch:
-        phones, mask = self._spread(self._phone_edges, rows, _PAD_TO_PHONES)
+        phones, mask = map(self._on_device, _padded(_spans(self._phone_edges, rows), _PAD_TO_PHONES))
         features = _take(self.phone_features, phones).float()
-        return PhoneBatch(features, mask, self._state_seconds[phones], self._is_speech[phones] * mask)
+        return PhoneBatch(features, mask, self._state_seconds[phones], self._weights[phones] * mask)
 
     def frame_batch(self, rows: list[int]) -> FrameBatch:
-        phones, phone_mask = self._spread(self._phone_edges, rows, _PAD_TO_PHONES)
-        frames, frame_mask = self._spread(self._frame_edges, rows, _PAD_TO_FRAMES)
-        first_phones = torch.arange(len(rows), device=self._device)[:, None] * phones.shape[1]
-        inputs = AcousticInputs(
-            _take(self.phone_features, phones).float(),
-            _take(self._frame_features, frames).float(),
-            self._frame_phones[frames] + first_phones,
-            phone_mask,
-            frame_mask,
+        return self._stretches(
+            _spans(self._phone_edges, rows), _spans(self._frame_edges, rows), _PAD_TO_FRAMES
         )
-        targets = _take(self._targets, frames).float()
+
+    def _stretches(self, phone_spans: Spans, frame_spans: Spans, pad_to_frames: int) -> FrameBatch:
+        phones, phone_mask = _padded(phone_spans, _PAD_TO_PHONES)
+        frames, frame_mask = _padded(frame_spans, pad_to_frames)
+        first_phones = np.arange(len(phones)) * phones.shape[1] - phone_spans[0]
+        frame_phones, frame_rows = self._frame_phones[frames] + first_phones[:, None], self._on_device(frames)
+        inputs = AcousticInputs(
+            _take(self.phone_features, self._on_device(phones)).float(),
+            _take(self._frame_features, frame_rows).float(),
+            *map(self._on_device, (frame_phones, phone_mask, frame_mask)),
+        )
+        targets = _take(self._targets, frame_rows).float()
         return FrameBatch(inputs, targets[..., :-1], targets[..., -1:])
 
-    def _spread(self, edges: np.ndarray, rows: list[int], multiple: int) -> tuple[Tensor, Tensor]:
-        """(batch, time) indices, with the last repeated as padding, and the (batch, time, 1) mask."""
-        starts, lengths = edges[rows], edges[np.add(rows, 1)] - edges[rows]
-        steps = np.arange(-(-lengths.max() // multiple) * multiple)
-        indices = torch.from_numpy(starts[:, None] + np.minimum(steps, lengths[:, None] - 1))
-        mask = torch.from_numpy(steps < lengths[:, None])[..., None].float()
-        return indices.to(self._device, non_blocking=True), mask.to(self._device, non_blocking=True)
+    def _sentences_at(self, frames: NDArray[np.integer]) -> NDArray[np.intp]:
+        return np.searchsorted(self._frame_edges, frames, side="right") - 1
+
+    def _on_device(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self.device, non_blocking=True)
+
+
+def batches_by_length(
+    lengths: NDArray[np.integer], size: int, rng: np.random.Generator | None
+) -> Iterator[list[int]]:
+    """The rows of each batch: sentences of like length, shuffled if there is a generator."""
+    jitter = rng.normal(0, _LENGTH_JITTER, len(lengths)) if rng else 0
+    order = np.argsort(np.log(lengths) + jitter, kind="stable")
+    starts = np.arange(0, len(lengths), size)
+    for start in rng.permutation(starts) if rng else starts:
+        yield order[start : start + size].tolist()
+
+
+def _spans(edges: NDArray[np.integer], rows: list[int]) -> Spans:
+    return edges[rows], edges[np.add(rows, 1)]
+
+
+def _padded(spans: Spans, multiple: int) -> tuple[NDArray[np.integer], NDArray[np.float32]]:
+    """(batch, time) indices, with the last repeated as padding, and the (batch, time, 1) mask."""
+    starts, lengths = spans[0][:, None], (spans[1] - spans[0])[:, None]
+    steps = np.arange(math.ceil(lengths.max() / multiple) * multiple)
+    return starts + np.minimum(steps, lengths - 1), (steps < lengths)[..., None].astype(np.float32)
 
 
 def _take(table: Tensor, indices: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The one training loop: for both networks, every preset and every device."""
+"""The one training loop: for every network, every preset and every device."""
 
 import math
 import pickle
@@ -11,19 +11,18 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 from hwtts.files import make_folder, replacing
 from hwtts.progress import say
 from hwtts.training.fitting.examples import Examples
 from hwtts.training.fitting.hardware import Hardware
-from hwtts.training.fitting.objectives import AcousticObjective, DurationObjective
+from hwtts.training.fitting.objectives import Objective
+from hwtts.training.fitting.optimisers import new_optimiser
 from hwtts.training.fitting.recipe import Schedule
 
 Weights = dict[str, Tensor]
 
-_WARM_UP_SHARE = 0.08
 _MAX_GRADIENT_NORM = 1.0
-_SGD_MOMENTUM = 0.9
 
 
 class Epoch(NamedTuple):
@@ -37,15 +36,18 @@ class Fitted:
     history: list[Epoch] = field(default_factory=list)
     first_weights: Weights = field(default_factory=dict)
     best_weights: Weights = field(default_factory=dict)
+    keeps_last: bool = False
 
     @property
     def best_epoch(self) -> int:
+        if self.keeps_last:
+            return len(self.history)
         return 1 + int(np.argmin([epoch.validation_loss for epoch in self.history]))
 
 
 @dataclass(frozen=True)
 class Run:
-    """What the two networks' training has in common."""
+    """What the networks' training has in common."""
 
     train: Examples
     validation: Examples | None
@@ -54,26 +56,28 @@ class Run:
     checkpoints: Path
 
 
-def fit(name: str, objective: AcousticObjective | DurationObjective, schedule: Schedule, run: Run) -> Fitted:
+def fit(name: str, objective: Objective, schedule: Schedule, run: Run) -> Fitted:
     """Train, or go on from the last whole epoch, and leave the network at its best epoch."""
     hardware, network = run.hardware, objective.network
     objective.to(hardware.device)
-    optimiser = _optimiser(network, schedule)
+    optimiser = new_optimiser(network, schedule)
     checkpoint = run.checkpoints / f"{name}.checkpoint"
-    fitted = Fitted()
+    fitted = Fitted(keeps_last=schedule.keeps_last)
     if saved := hardware.from_leader(_read_checkpoint(checkpoint) if hardware.is_leader else None):
         network.load_state_dict(saved["weights"])
         optimiser.load_state_dict(saved["optimiser"])
-        fitted = Fitted([Epoch(*epoch) for epoch in saved["history"]], saved["first"], saved["best"])
+        fitted.history = [Epoch(*epoch) for epoch in saved["history"]]
+        fitted.first_weights, fitted.best_weights = saved["first"], saved["best"]
         if hardware.is_leader:
             say(f"{name}: resuming after epoch {len(fitted.history)}")
-    stepped = objective if hardware.world_size == 1 else nn.parallel.DistributedDataParallel(objective)
 
     for number in range(len(fitted.history), schedule.epochs):
         started = time.monotonic()
-        train_loss = _train_epoch(stepped, optimiser, schedule, number, run)
+        train_loss = _train_epoch(objective, optimiser, schedule, number, run)
         if not math.isfinite(train_loss):
-            raise HwttsError(f"the {name} network diverged in epoch {number + 1}. Lower --learning-rate.")
+            raise HwttsError(
+                f"the {name} network diverged in epoch {number + 1}. Lower {option_name('learning_rate')}."
+            )
         validation_loss = _validate(objective, run.validation, schedule) if run.validation else train_loss
         epoch = Epoch(train_loss, validation_loss, time.monotonic() - started)
         fitted.history.append(epoch)
@@ -92,43 +96,31 @@ def fit(name: str, objective: AcousticObjective | DurationObjective, schedule: S
     return fitted
 
 
-def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
-    groups = [
-        {"params": [p for p in network.parameters() if p.ndim == 2], "weight_decay": schedule.weight_decay},
-        {"params": [p for p in network.parameters() if p.ndim != 2], "weight_decay": 0.0},
-    ]
-    if schedule.optimiser == "sgd":
-        return torch.optim.SGD(groups, schedule.learning_rate, momentum=_SGD_MOMENTUM)
-    return torch.optim.AdamW(groups, schedule.learning_rate, betas=(0.9, 0.98), fused=True)
-
-
 def _train_epoch(
-    objective: nn.Module, optimiser: torch.optim.Optimizer, schedule: Schedule, number: int, run: Run
+    objective: Objective, optimiser: torch.optim.Optimizer, schedule: Schedule, number: int, run: Run
 ) -> float:
     hardware = run.hardware
     # Seeding each epoch afresh makes a resumed run the same as an unbroken one.
     rng = np.random.default_rng([run.seed, number])
     torch.manual_seed(int(rng.integers(1 << 62)) + hardware.rank)
     batches = list(run.train.batches(schedule.batch_size, rng))
-    n_steps = math.ceil(len(batches) / hardware.world_size)
     objective.train()
     total = torch.zeros((), device=hardware.device)
-    for step in range(n_steps):
-        done = (number + (step + 0.5) / n_steps) / schedule.epochs
+    for step, rows in enumerate(batches):
+        objective.progress = (number + (step + 0.5) / len(batches)) / schedule.epochs
         for group in optimiser.param_groups:
-            group["lr"] = schedule.learning_rate * min(
-                done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE)
-            )
+            group["lr"] = schedule.rate_at(objective.progress)
         with hardware.mixed_precision():
-            loss = objective(run.train, batches[(step * hardware.world_size + hardware.rank) % len(batches)])
+            loss = objective(run.train, hardware.share_of(rows))
         optimiser.zero_grad()
         loss.backward()
+        hardware.average([each.grad for each in objective.parameters() if each.grad is not None])
         nn.utils.clip_grad_norm_(objective.parameters(), _MAX_GRADIENT_NORM, foreach=True)
-        optimiser.step()
+        with hardware.mixed_precision():
+            optimiser.step()
         total += loss.detach()
-    if hardware.world_size > 1:
-        torch.distributed.all_reduce(total)
-    return float(total) / (n_steps * hardware.world_size)
+    hardware.average([total])
+    return float(total) / len(batches)
 
 
 @torch.no_grad()

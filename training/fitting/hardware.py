@@ -10,7 +10,7 @@ from typing import TypeVar
 import torch
 from torch import distributed
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
 
 T = TypeVar("T")
 
@@ -44,6 +44,18 @@ class Hardware:
         if self.is_leader and self.world_size > 1:
             distributed.barrier()
 
+    def share_of(self, rows: list[int]) -> list[int]:
+        """Processes split each batch, so that their number changes neither the steps nor the voice."""
+        return rows[self.rank % len(rows) :: self.world_size]
+
+    def average(self, tensors: list[torch.Tensor]) -> None:
+        """In place, over the processes."""
+        if self.world_size > 1:
+            joined = torch.cat([tensor.flatten() for tensor in tensors])
+            distributed.all_reduce(joined)
+            for tensor, total in zip(tensors, joined.split([each.numel() for each in tensors]), strict=True):
+                tensor.copy_(total.view_as(tensor) / self.world_size)
+
     def from_leader(self, value: T) -> T:
         """The first process's value, on every process."""
         shared = [value]
@@ -56,7 +68,8 @@ class Hardware:
 def claim_hardware(device: str = "auto") -> Iterator[Hardware]:
     if device == "cuda" and not torch.cuda.is_available():
         raise HwttsError(
-            "--device cuda: torch finds no GPU. Install a CUDA build of torch, or use --device cpu."
+            f"{option_name('device', 'cuda')}: torch finds no GPU. "
+            f"Install a CUDA build of torch, or use {option_name('device', 'cpu')}."
         )
     chosen = torch.device("cpu")
     if device != "cpu" and torch.cuda.is_available():

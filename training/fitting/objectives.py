@@ -4,7 +4,6 @@ import torch
 from torch import Tensor, nn
 
 from hwtts.models.acoustic import AcousticNetwork, Prediction
-from hwtts.models.duration import DurationNetwork
 from hwtts.models.mlpg import with_deltas
 from hwtts.training.fitting.examples import Examples, FrameBatch
 from hwtts.vocoder.features import MGC_SIZE
@@ -19,10 +18,19 @@ _LEVEL_WEIGHT = 0.6
 _VOICING_STEEPNESS = 8
 
 
-class AcousticObjective(nn.Module):
-    def __init__(self, network: AcousticNetwork, loss: str) -> None:
+class Objective(nn.Module):
+    def __init__(self, network: nn.Module) -> None:
         super().__init__()
-        self.network, self._loss = network, loss
+        self.network = network
+        self.progress = 0.0  # The share of the run that is done.
+
+
+class AcousticObjective(Objective):
+    network: AcousticNetwork
+
+    def __init__(self, network: AcousticNetwork, loss: str) -> None:
+        super().__init__(network)
+        self._loss = loss
 
     def forward(self, examples: Examples, rows: list[int]) -> Tensor:
         batch = examples.frame_batch(rows)
@@ -51,28 +59,35 @@ class AcousticObjective(nn.Module):
         scale = self.network.deviations[0, :MGC_SIZE] ** _DEVIATION_POWER
         scale[0] *= _LEVEL_WEIGHT
         spectrum = torch.linalg.vector_norm(mgc * (scale / scale.norm()), dim=2)
-        # Where there is no voice, pitch is only a bridge.
-        is_heard = _UNVOICED_WEIGHT + (1 - _UNVOICED_WEIGHT) * batch.voicing[..., 0]
-        source = _F0_WEIGHT * is_heard * f0.abs()[..., 0] + _BAP_WEIGHT * bap.abs().mean(dim=2)
-        voicing = nn.functional.binary_cross_entropy_with_logits(
-            _VOICING_STEEPNESS * (prediction.voicing - 0.5), batch.voicing, reduction="none"
+        return (
+            _MGC_WEIGHT * spectrum
+            + _F0_WEIGHT * pitch_error(f0, batch.voicing)
+            + _VOICING_WEIGHT * voicing_error(prediction.voicing, batch.voicing)
+            + _BAP_WEIGHT * bap.abs().mean(dim=2)
         )
-        return _MGC_WEIGHT * spectrum + source + _VOICING_WEIGHT * voicing[..., 0]
 
 
-class DurationObjective(nn.Module):
-    """The Poisson deviance of the states' lengths, and of their sum. Pauses are timed by rule."""
-
-    def __init__(self, network: DurationNetwork) -> None:
-        super().__init__()
-        self.network = network
-
+class DurationObjective(Objective):
     def forward(self, examples: Examples, rows: list[int]) -> Tensor:
         batch = examples.phone_batch(rows)
-        predicted = self.network(batch.features, batch.mask).exp()
-        predicted, actual = (
-            torch.cat([states, states.sum(dim=2, keepdim=True)], dim=2) / _POISSON_UNIT_S
-            for states in (predicted, batch.state_seconds)
-        )
-        deviance = predicted - actual + actual * torch.log(actual / predicted)
-        return (deviance * batch.is_speech).sum() / batch.is_speech.sum()
+        deviance = poisson_deviance(self.network(batch.features, batch.mask).exp(), batch.state_seconds)
+        return (deviance * batch.weights).sum() / batch.weights.sum()
+
+
+def pitch_error(difference: Tensor, voicing: Tensor) -> Tensor:
+    """Where there is no voice, pitch is only a bridge."""
+    return (difference.abs() * (_UNVOICED_WEIGHT + (1 - _UNVOICED_WEIGHT) * voicing))[..., 0]
+
+
+def voicing_error(predicted: Tensor, voicing: Tensor) -> Tensor:
+    odds = _VOICING_STEEPNESS * (predicted - 0.5)
+    return nn.functional.binary_cross_entropy_with_logits(odds, voicing, reduction="none")[..., 0]
+
+
+def poisson_deviance(predicted_s: Tensor, actual_s: Tensor) -> Tensor:
+    """Of (batch, n_phones, 3) states' lengths and of their sum, together: (batch, n_phones, 1)."""
+    predicted, actual = (
+        torch.cat([states, states.sum(dim=2, keepdim=True)], dim=2) / _POISSON_UNIT_S
+        for states in (predicted_s, actual_s)
+    )
+    return (predicted - actual + actual * torch.log(actual / predicted)).sum(dim=2, keepdim=True)

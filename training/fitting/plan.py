@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from hwtts.errors import HwttsError
+from hwtts.errors import HwttsError, option_name
+from hwtts.progress import say
 from hwtts.synthesis.voices.bundled import bundled_voices
+from hwtts.synthesis.voices.description import Sex
 from hwtts.synthesis.voices.file import VoiceFile, read_voice
 from hwtts.training.fitting.presets import Overrides, find_preset, overridden
 from hwtts.training.fitting.recipe import DEFAULT, Recipe, adapted
@@ -25,9 +27,10 @@ class Job:
     split: Split
     recipe: Recipe
     seed: int = 0
-    start: VoiceFile | None = None  # Its networks are trained on, whatever shapes the recipe names.
+    start: VoiceFile | None = None  # The recipe has its shapes.
     command: str = ""
     credit: str = ""
+    sex: Sex | None = None
 
     @property
     def train_minutes(self) -> float:
@@ -48,6 +51,7 @@ class Request:
     seed: int = 0
     command: str = ""
     credit: str = ""
+    sex: Sex | None = None
 
 
 def plan(request: Request) -> Job:
@@ -56,8 +60,9 @@ def plan(request: Request) -> Job:
     overridden(base, request.overrides)
     has_own_shape = request.preset is not None or request.overrides.change_shape
     if request.start and has_own_shape:
+        names = ", ".join(map(option_name, ("preset", "depth", "width", "gate_bias")))
         raise HwttsError(
-            "--from keeps that voice's network. Leave out --preset, --depth, --width and --gate-bias."
+            f"{option_name('start', flag='--from')} keeps that voice's network. Leave out {names}."
         )
     start = read_voice(request.start) if request.start else None
     options = replace(
@@ -68,12 +73,28 @@ def plan(request: Request) -> Job:
     )
     corpus = _prepared(request, options)
     parts = split(corpus.utterances, options.test, options.validation)
-    job = Job(corpus, parts, base, request.seed, start, request.command, request.credit)
+    job = Job(corpus, parts, base, request.seed, start, request.command, request.credit, request.sex)
     if start is None and not options.from_scratch and job.train_minutes < _ENOUGH_MINUTES:
         start = _nearest_bundled_voice(corpus)
     if request.preset in (None, DEFAULT.name):
         base = adapted(base, job.train_minutes, is_started=start is not None)
     recipe = replace(overridden(base, request.overrides), frame_period_ms=corpus.settings.frame_period_ms)
+    if start:
+        shapes = start.description.shapes
+        refiner = recipe.refiner and (shapes.refiner or recipe.refiner)
+        recipe = replace(
+            recipe,
+            acoustic=shapes.acoustic,
+            duration=shapes.duration,
+            refiner=refiner,
+            phrasing=shapes.phrasing,
+        )
+    if recipe.refiner and not corpus.has_samples:
+        say(
+            f"{request.corpus}: an earlier release prepared it, without the waveforms. "
+            "Prepare the recordings again, and the voice can learn from them to sound far more natural."
+        )
+        recipe = replace(recipe, refiner=None, waveform_schedule=None)
     return replace(job, recipe=recipe, start=start)
 
 
@@ -84,11 +105,14 @@ def _prepared(request: Request, options: PrepareOptions) -> PreparedCorpus:
         return prepare(request.corpus, None, options)
     corpus = PreparedCorpus.open(request.corpus)
     settled = {
-        "--sample-rate": (options.sample_rate, corpus.settings.sample_rate),
-        "--alpha": (options.alpha, corpus.settings.alpha),
-        "--frame-period": (request.frame_period_ms, corpus.settings.frame_period_ms),
-        "--speaker": (options.speaker, None),
-        "--lexicon": (options.lexicon, None),
+        option_name("sample_rate"): (options.sample_rate, corpus.settings.sample_rate),
+        option_name("alpha"): (options.alpha, corpus.settings.alpha),
+        option_name("frame_period_ms", flag="--frame-period"): (
+            request.frame_period_ms,
+            corpus.settings.frame_period_ms,
+        ),
+        option_name("speaker"): (options.speaker, None),
+        option_name("lexicon"): (options.lexicon, None),
     }
     for option, (asked, stored) in settled.items():
         if asked is not None and asked != stored:

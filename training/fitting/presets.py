@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from hwtts.errors import HwttsError
-from hwtts.models.config import BlockConfig, NetworkConfig, StackConfig
+from hwtts.errors import HwttsError, option_name
+from hwtts.models.config import MAX_DEPTH, MAX_WIDTH, BlockConfig, NetworkConfig, StackConfig
 from hwtts.training.fitting.recipe import DEFAULT, Optimiser, Recipe, Schedule
-
-MAX_DEPTH, MAX_WIDTH = 64, 2048
 
 _PLAIN = BlockConfig(gated=False)
 _EPOCHS, _BATCH_SENTENCES = 20, 4
@@ -14,7 +12,7 @@ _EPOCHS, _BATCH_SENTENCES = 20, 4
 _TUNED_STEPS, _PRESET_STEPS = 400, 5000
 # SGD's rate against AdamW's. The frame error is a mean over 259 outputs, so its gradients are small.
 _GATED_SGD_FACTOR, _PLAIN_SGD_FACTOR = 800, 400
-_DEFAULT_SGD_RATE = 0.3
+_DEFAULT_RATES = {"sgd": 0.3, "adamw": 4e-3}  # For the default recipe with another optimiser than its own.
 _MOST_ADAMW_RATE = 1e-2
 
 
@@ -46,6 +44,9 @@ def _paper(name: str, acoustic: NetworkConfig) -> Recipe:
         acoustic_schedule=_schedule(acoustic),
         loss="frame",
         frame_period_ms=5.0,
+        scope="phrase",
+        refiner=None,
+        waveform_schedule=None,
     )
 
 
@@ -87,6 +88,7 @@ class Overrides:
     optimiser: Optimiser | None = None
     learning_rate: float | None = None
     batch_size: int | None = None
+    refiner_epochs: int | None = None  # With 0 there is no refiner.
 
     @property
     def change_shape(self) -> bool:
@@ -103,7 +105,7 @@ def overridden(recipe: Recipe, overrides: Overrides) -> Recipe:
     network, schedule = _reshaped(recipe, overrides), recipe.acoustic_schedule
     optimiser = overrides.optimiser or schedule.optimiser
     if recipe.name == DEFAULT.name:
-        rate = _DEFAULT_SGD_RATE if optimiser == "sgd" else schedule.learning_rate
+        rate = _DEFAULT_RATES.get(optimiser, schedule.learning_rate)
     else:
         rate = tuned_rate(network, optimiser)
     schedule = replace(
@@ -114,16 +116,30 @@ def overridden(recipe: Recipe, overrides: Overrides) -> Recipe:
         weight_decay=0.0 if optimiser == "sgd" else schedule.weight_decay,
         batch_size=overrides.batch_size or schedule.batch_size,
     )
-    # --epochs is a limit on the duration network too, so that a trial run is quick.
+    # The epochs are a limit on the other networks too, so that a trial run is quick.
     duration_schedule = replace(
         recipe.duration_schedule, epochs=min(recipe.duration_schedule.epochs, schedule.epochs)
     )
+    waveform_schedule = _waveform_schedule(recipe, overrides)
     return replace(
         recipe,
+        refiner=recipe.refiner if waveform_schedule else None,
+        waveform_schedule=waveform_schedule,
         acoustic=network,
         acoustic_schedule=schedule,
         duration_schedule=duration_schedule,
     )
+
+
+def _waveform_schedule(recipe: Recipe, overrides: Overrides) -> Schedule | None:
+    schedule, epochs = recipe.waveform_schedule, overrides.refiner_epochs
+    if schedule is None:
+        if epochs:
+            raise HwttsError(f"{recipe.name} has no refiner. Leave out {option_name('refiner_epochs')}.")
+        return None
+    if epochs is None:
+        epochs = min(schedule.epochs, overrides.epochs or schedule.epochs)
+    return replace(schedule, epochs=epochs) if epochs else None
 
 
 def _reshaped(recipe: Recipe, overrides: Overrides) -> NetworkConfig:
@@ -133,17 +149,20 @@ def _reshaped(recipe: Recipe, overrides: Overrides) -> NetworkConfig:
         widths *= len(network.stacks)
     if len(widths) != len(network.stacks):
         raise HwttsError(
-            f"--width: give one width, or one for each stream of {recipe.name} ({'/'.join(network.stacks)})."
+            f"{option_name('width')}: give one width, or one for each stream of {recipe.name} "
+            f"({'/'.join(network.stacks)})."
         )
     if not all(2 <= width <= MAX_WIDTH for width in widths) or not 1 <= (overrides.depth or 1) <= MAX_DEPTH:
         raise HwttsError(
-            f"a network may be 2 to {MAX_WIDTH} wide and 1 to {MAX_DEPTH} deep. Change --width or --depth."
+            f"a network may be 2 to {MAX_WIDTH} wide and 1 to {MAX_DEPTH} deep. "
+            f"Change {option_name('width')} or {option_name('depth')}."
         )
     block = network.block
     if overrides.gate_bias is not None:
         if not block.gated:
             raise HwttsError(
-                f"--gate-bias: {recipe.name} has no gates. Leave it out, or choose a highway preset."
+                f"{option_name('gate_bias')}: {recipe.name} has no gates. "
+                "Leave it out, or choose a highway preset."
             )
         block = replace(block, gate_bias=overrides.gate_bias)
     stacks = {

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from hwtts.frontend.phones import PAUSE
 from hwtts.synthesis.engine.networks import Networks
+from hwtts.synthesis.voices.file import VoiceFile
 from hwtts.training.preparation.prepared import PreparedCorpus, Utterance
 from hwtts.vocoder.features import AcousticFeatures
 
@@ -24,6 +25,12 @@ SCORE_LABELS = {
 }
 # Kubichek (1993): the decibels between two spectra whose cepstra are one unit apart.
 _MCD_DB = 10 * np.sqrt(2) / np.log(10)
+
+
+def held_out_scores(voice: VoiceFile, corpus: PreparedCorpus, indices: Sequence[int]) -> dict[str, float]:
+    """As a voice stores them: rounded, and without those that could not be measured."""
+    measured = scores(corpus_sums(Networks(voice), corpus, indices)) if indices else {}
+    return {name: round(value, 4) for name, value in measured.items() if np.isfinite(value)}
 
 
 def corpus_sums(networks: Networks, corpus: PreparedCorpus, indices: Sequence[int]) -> Sums:

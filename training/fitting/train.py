@@ -1,7 +1,6 @@
 """From a prepared corpus to a voice file."""
 
 import hashlib
-import math
 import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,92 +10,81 @@ import torch
 
 from hwtts import __version__
 from hwtts.cache import cache_folder
-from hwtts.frontend.features.frame_features import FRAME_FEATURES
-from hwtts.frontend.features.phone_features import registry
-from hwtts.models.acoustic import AcousticNetwork
-from hwtts.models.duration import DurationNetwork
-from hwtts.synthesis.engine.networks import Networks
-from hwtts.synthesis.voices.file import Delivery, VoiceDescription, VoiceFile, read_voice, write_voice
+from hwtts.synthesis.voices.description import VoiceDescription
+from hwtts.synthesis.voices.file import VoiceFile, damaged, npz_bytes, write_voice
 from hwtts.training.fitting.calibration import calibrate
-from hwtts.training.fitting.examples import Examples, measure
-from hwtts.training.fitting.export import graphs, load_networks, load_weights, stored_weights
+from hwtts.training.fitting.crops import Crops
 from hwtts.training.fitting.fit import Fitted, Run, fit
 from hwtts.training.fitting.hardware import Hardware
+from hwtts.training.fitting.networks import FIRST_EPOCH, TorchNetworks
 from hwtts.training.fitting.objectives import AcousticObjective, DurationObjective
 from hwtts.training.fitting.plan import Job
-from hwtts.training.fitting.scores import corpus_sums, scores
+from hwtts.training.fitting.recipe import CROPS_AN_EPOCH
+from hwtts.training.fitting.scores import held_out_scores
+from hwtts.training.fitting.waveform_objective import WaveformObjective, new_adversaries
+from hwtts.training.fitting.weights import load_stored, read_stored, to_stored, weights_bytes
+from hwtts.training.fitting.workshop import Workshop, input_names
 from hwtts.training.seen_sentences import text_digest
+
+_ADVERSARIES = "adversaries"
+_VALIDATION_CROPS = 48
+# New adversaries wait for this share of the run, until the spectral loss has done the coarse work.
+_ADVERSARIES_FROM = 0.15
 
 
 def train_voice(job: Job, output: Path, hardware: Hardware) -> VoiceFile | None:
     """The finished voice, on the leading process. The same job goes on from where it was stopped."""
-    corpus, split = job.corpus, job.split
+    corpus, split, recipe, start = job.corpus, job.split, job.recipe, job.start
+    names = (start.description.phone_features, start.description.frame_features) if start else None
+    workshop = Workshop(corpus, split, names or input_names(recipe), hardware)
     torch.manual_seed(job.seed)
-    description, acoustic, duration = _starting_point(job)
-    job = replace(job, recipe=replace(job.recipe, acoustic=acoustic.config, duration=duration.config))
-    statistics = measure(corpus, split.train)
-    acoustic.set_statistics(*statistics)
+    networks = workshop.networks(recipe, TorchNetworks.load(start) if start else None)
+    description = replace(workshop.describe(recipe), sex=job.sex)
+    if start:
+        description = replace(description, delivery=start.description.delivery)
 
-    names = description.phone_features, description.frame_features
-    train = Examples(corpus, split.train, names, statistics, hardware.device)
-    validation = (
-        Examples(corpus, split.validation, names, statistics, hardware.device) if split.validation else None
-    )
-    if job.start is None:
-        for network in (acoustic, duration):
-            train.silence_unseen_inputs(network.phone_projection)
-
-    checkpoints = cache_folder() / "training" / _job_key(job, output, hardware)
-    run = Run(train, validation, hardware, job.seed, checkpoints)
+    run = workshop.run(job.seed, cache_folder() / "training" / _job_key(job, output, hardware))
+    acoustic = AcousticObjective(networks.acoustic, recipe.loss)
     fitted = {
-        "duration": fit("duration", DurationObjective(duration), job.recipe.duration_schedule, run),
-        "acoustic": fit(
-            "acoustic", AcousticObjective(acoustic, job.recipe.loss), job.recipe.acoustic_schedule, run
-        ),
+        "duration": fit("duration", DurationObjective(networks.duration), recipe.duration_schedule, run),
+        "acoustic": fit("acoustic", acoustic, recipe.acoustic_schedule, run),
     }
+    members = {"aligner.npz": npz_bytes(corpus.aligner_arrays)}
+    if networks.refiner:
+        fitted["refiner"], members[f"{_ADVERSARIES}.weights"] = _fit_refiner(job, networks, description, run)
     if not hardware.is_leader:
         return None
 
-    arrays = {name: stored_weights(result.best_weights) for name, result in fitted.items()}
-    # The graphs then hold the very weights that are stored.
-    load_weights(acoustic, arrays["acoustic"])
-    load_weights(duration, arrays["duration"])
-    exported = graphs(acoustic, duration)
-    write_voice(run.checkpoints / "draft.voice", description, exported, {}, {})
-    draft = read_voice(run.checkpoints / "draft.voice")
-
+    members |= networks.members()
+    networks.acoustic.load_state_dict(fitted["acoustic"].first_weights)
+    members[f"{FIRST_EPOCH}.weights"] = weights_bytes(to_stored(networks.acoustic))
+    draft = write_voice(run.checkpoints / "draft.voice", description, members, {})
     description = replace(description, delivery=calibrate(draft, corpus, split.validation or split.train))
-    arrays |= {
-        "acoustic_first_epoch": stored_weights(fitted["acoustic"].first_weights),
-        "aligner": corpus.aligner_arrays,
-    }
-    parameters = {
-        name: sum(map(torch.numel, network.parameters()))
-        for name, network in (("acoustic", acoustic), ("duration", duration))
-    }
-    write_voice(
-        output, description, exported, arrays, _provenance(job, draft, fitted) | {"parameters": parameters}
-    )
+    provenance = _provenance(job, draft, fitted) | {"parameters": networks.count_parameters()}
+    voice = write_voice(output, description, members, provenance)
     shutil.rmtree(run.checkpoints, ignore_errors=True)
-    return VoiceFile(output, description)
+    return voice
 
 
-def _starting_point(job: Job) -> tuple[VoiceDescription, AcousticNetwork, DurationNetwork]:
-    settings, recipe, start = job.corpus.settings, job.recipe, job.start
-    if start is None:
-        description = VoiceDescription(settings, Delivery(), tuple(registry()), FRAME_FEATURES)
-        duration = DurationNetwork(recipe.duration, len(description.phone_features))
-        shape, learned = recipe.acoustic, {}
-    else:
-        description = replace(start.description, audio=settings, delivery=Delivery())
-        known, duration = load_networks(start)
-        # Outputs are in units of the speaker's own statistics, so the weights suit any sex or sample rate.
-        shape, learned = known.config, dict(known.named_parameters())
-    acoustic = AcousticNetwork(
-        shape, len(description.phone_features), len(description.frame_features), settings.frame_period_s
-    )
-    acoustic.load_state_dict(learned, strict=False)
-    return description, acoustic, duration
+def _fit_refiner(
+    job: Job, networks: TorchNetworks, description: VoiceDescription, run: Run
+) -> tuple[Fitted, bytes]:
+    """The voice keeps its adversaries, for the next that starts from it."""
+    assert networks.refiner and job.recipe.waveform_schedule
+    torch.manual_seed(job.seed)
+    adversaries, joins_at = new_adversaries(), _ADVERSARIES_FROM
+    if job.start and job.start.has(f"{_ADVERSARIES}.weights"):
+        try:
+            load_stored(adversaries, read_stored(job.start, _ADVERSARIES))
+        except (LookupError, RuntimeError, TypeError, ValueError):
+            raise damaged(job.start.path) from None
+        joins_at = 0
+    trained = networks.acoustic, networks.refiner, adversaries
+    objective = WaveformObjective(trained, description, run.hardware.device, joins_at)
+    validation = Crops(run.validation, _VALIDATION_CROPS) if run.validation else None
+    run = replace(run, train=Crops(run.train, CROPS_AN_EPOCH), validation=validation)
+    fitted = fit("refiner", objective, job.recipe.waveform_schedule, run)
+    return fitted, weights_bytes({name: a.astype("float16") for name, a in to_stored(adversaries).items()})
 
 
 def _job_key(job: Job, output: Path, hardware: Hardware) -> str:
@@ -108,7 +96,6 @@ def _job_key(job: Job, output: Path, hardware: Hardware) -> str:
 
 def _provenance(job: Job, voice: VoiceFile, fitted: dict[str, Fitted]) -> dict[str, Any]:
     corpus, split = job.corpus, job.split
-    test_scores = scores(corpus_sums(Networks(voice), corpus, split.test)) if split.test else {}
     return {
         "hwtts": __version__,
         "corpus": corpus.name,
@@ -120,7 +107,7 @@ def _provenance(job: Job, voice: VoiceFile, fitted: dict[str, Fitted]) -> dict[s
         "recipe": asdict(job.recipe),
         "seed": job.seed,
         "started_from": job.start.provenance if job.start else None,
-        "scores": {name: round(value, 4) for name, value in test_scores.items() if math.isfinite(value)},
+        "scores": held_out_scores(voice, corpus, split.test),
         "best_epoch": {name: result.best_epoch for name, result in fitted.items()},
         "losses": {
             name: [[round(epoch.train_loss, 5), round(epoch.validation_loss, 5)] for epoch in result.history]

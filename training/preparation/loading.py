@@ -15,6 +15,7 @@ from hwtts.training.alignment.cepstra import FRAME_PERIOD_S, is_loud, mel_cepstr
 from hwtts.training.alignment.graph import Choice, build_graph
 from hwtts.training.corpus.audio import Edge, load_recording
 from hwtts.training.corpus.clips import Clip, Problem
+from hwtts.training.preparation.options import PrepareOptions
 from hwtts.vocoder.features import Floats
 
 CORRECT_IT = "Make the transcript say exactly what was spoken, or record it again."
@@ -43,13 +44,15 @@ class LoadedClip:
         return self.clip.text
 
 
-def load_clip(clip: Clip, frontend: Frontend, sample_rate: int, max_seconds: float) -> LoadedClip | Problem:
+def load_clip(
+    clip: Clip, frontend: Frontend, sample_rate: int, options: PrepareOptions
+) -> LoadedClip | Problem:
     unspoken: list[str] = []
     words = frontend.read_transcript(clip.text, report=unspoken.append)
     if not words:
         reason = f"its transcript ({clip.source}) has no English words"
         return Problem(str(clip.audio), reason, "Write what was said, in the Latin alphabet.")
-    recording = load_recording(clip, sample_rate, max_seconds=max_seconds)
+    recording = load_recording(clip, sample_rate, max_seconds=options.max_seconds)
     if isinstance(recording, Problem):
         return recording
     if not _has_voice(recording.samples, sample_rate):
@@ -59,7 +62,8 @@ def load_clip(clip: Clip, frontend: Frontend, sample_rate: int, max_seconds: flo
 
     fixed = list(_fixed_by_lexicon(words, clip.text, frontend))
     choices = [
-        Choice(word, () if is_fixed else variants(word)) for word, is_fixed in zip(words, fixed, strict=True)
+        Choice(word, () if is_fixed or options.follows_frontend else variants(word))
+        for word, is_fixed in zip(words, fixed, strict=True)
     ]
     aligner_input = AlignerInput(mel_cepstra(recording.samples, sample_rate), build_graph(choices))
     seconds = len(recording.samples) / sample_rate

@@ -32,6 +32,7 @@ class PrepareOptions:
     validation: int | None = None
     start_aligner: "Arrays | None" = None  # By default the bundled voice's, if the corpus is small.
     from_scratch: bool = False  # Not even then.
+    follows_frontend: bool = False  # The speech is synthetic, and was made from the frontend's own phones.
 
     def __post_init__(self) -> None:
         if self.from_scratch and self.start_aligner is not None:

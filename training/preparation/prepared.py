@@ -1,18 +1,21 @@
 """A corpus that is ready for fitting. Reading one takes numpy alone.
 
-The folder holds one uncompressed ZIP archive, so that it is replaced in one step and its frames can be
-memory-mapped where they lie.
+The folder holds one uncompressed ZIP archive, so that it is replaced in one step and its clips can be read
+where they lie. Each clip is its frames and then, from format 2 on, its samples.
 """
 
 import hashlib
 import json
+import os
+import threading
 import time
+import weakref
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +28,14 @@ from hwtts.frontend.utterance import Word
 from hwtts.training.preparation.packing import FRAME, PackedFeatures
 from hwtts.vocoder.features import AcousticFeatures, AudioSettings, Floats
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "prepared.hwtts"
 
-_WORD_FIELDS = ("text", "start", "end", "is_letter", "is_capitalised", "punctuation", "pause", "pos")
+# Format 1 lacks the last.
+_WORD_FIELDS = (
+    "text", "start", "end", "is_letter", "is_capitalised", "punctuation", "pause", "pos", "is_quoted",
+)  # fmt: skip
+_SAMPLE = np.dtype("<f2")
 _ALIGNER = "aligner/"
 _ABANDONED_S = 5.0
 
@@ -51,6 +58,25 @@ class Utterance:
         return int(self.state_frames.sum())
 
 
+class PreparedClip(NamedTuple):
+    utterance: Utterance
+    packed: PackedFeatures
+    samples: Floats  # As many as its frames last.
+
+
+class _OpenFile:
+    """Reads, since the pages of a memory map would count as memory in use, for gigabytes of samples."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._lock = os.fdopen(os.dup(file.fileno()), "rb", 0), threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def read(self, offset: int, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+        with self._lock:
+            self._file.seek(offset)
+            return np.frombuffer(self._file.read(count * dtype.itemsize), dtype)
+
+
 @dataclass(frozen=True, eq=False)
 class PreparedCorpus:
     folder: Path
@@ -63,8 +89,9 @@ class PreparedCorpus:
     findings: tuple[str, ...]  # The lines of the corpus check.
     aligner_arrays: dict[str, NDArray[Any]]
     utterances: Sequence[Utterance]  # In corpus order.
-    _frames: NDArray[np.void]
-    _starts: NDArray[np.intp]
+    has_samples: bool
+    _file: _OpenFile
+    _offsets: NDArray[np.int64]  # Of each clip, in bytes.
     _scales: Floats
 
     @classmethod
@@ -78,9 +105,15 @@ class PreparedCorpus:
                 raise HwttsError(f"{folder / FILE_NAME}: it is damaged. Run hwtts prepare again.") from None
 
     def features(self, index: int) -> AcousticFeatures:
-        start = self._starts[index]
-        frames = self._frames[start : start + self.utterances[index].n_frames]
+        frames = self._file.read(self._offsets[index], self.utterances[index].n_frames, FRAME)
         return PackedFeatures(frames, self._scales[index]).unpack()
+
+    def samples(self, index: int, start: int = 0, most: int | None = None) -> Floats:
+        """The recording as the frames describe it: at their rate and level, and with their pauses."""
+        n_frames = self.utterances[index].n_frames
+        left = max(self.settings.n_samples(n_frames) - start, 0)
+        offset = self._offsets[index] + n_frames * FRAME.itemsize + start * _SAMPLE.itemsize
+        return self._file.read(offset, min(left, most or left), _SAMPLE).astype(np.float32)
 
 
 def is_prepared(folder: Path) -> bool:
@@ -112,7 +145,7 @@ def claiming(folder: Path) -> Iterator[None]:
 
 def write_prepared(
     folder: Path,
-    clips: Iterable[tuple[Utterance, PackedFeatures]],
+    clips: Iterable[PreparedClip],
     *,
     name: str,
     licence: str,
@@ -127,9 +160,10 @@ def write_prepared(
     with claiming(folder), replacing(folder / FILE_NAME) as file, zipfile.ZipFile(file, "w") as archive:
         with archive.open(zipfile.ZipInfo("frames"), "w", force_zip64=True) as member:
             frames_offset = file.tell()
-            for utterance, packed in clips:
-                member.write(packed.frames.tobytes())
-                digest.update(packed.frames.tobytes())
+            for utterance, packed, samples in clips:
+                data = packed.frames.tobytes() + samples.astype(_SAMPLE).tobytes()
+                member.write(data)
+                digest.update(data)
                 utterances.append(utterance)
                 scales.append(packed.scale)
         arrays = {
@@ -164,7 +198,7 @@ def _word_row(word: Word) -> list[Any]:
 
 
 def _word(row: list[Any]) -> Word:
-    return Word(phones=tuple(row[0].split()), **dict(zip(_WORD_FIELDS, row[1:], strict=True)))
+    return Word(phones=tuple(row[0].split()), **dict(zip(_WORD_FIELDS, row[1:], strict=False)))
 
 
 def _read(folder: Path, file: BinaryIO) -> PreparedCorpus:
@@ -186,20 +220,25 @@ def _read(folder: Path, file: BinaryIO) -> PreparedCorpus:
         state_frames = arrays["state_frames"][first : first + n_phones].reshape(n_phones, STATES_PER_PHONE)
         utterances.append(Utterance(id_, text, words, state_frames))
         first += n_phones
-    starts = np.cumsum([0, *(utterance.n_frames for utterance in utterances)])
+    settings, has_samples = AudioSettings(**manifest["settings"]), manifest["version"] >= 2
+    sizes = [
+        each.n_frames * FRAME.itemsize + has_samples * settings.n_samples(each.n_frames) * _SAMPLE.itemsize
+        for each in utterances
+    ]
     floor_hz, ceiling_hz = manifest["pitch_range"]
     return PreparedCorpus(
         folder=folder,
         name=manifest["name"],
         licence=manifest["licence"],
-        settings=AudioSettings(**manifest["settings"]),
+        settings=settings,
         pitch_range=(floor_hz, ceiling_hz),
         fingerprint=manifest["fingerprint"],
         recipe=manifest["recipe"],
         findings=tuple(manifest["findings"]),
         aligner_arrays={k.removeprefix(_ALIGNER): v for k, v in arrays.items() if k.startswith(_ALIGNER)},
         utterances=tuple(utterances),
-        _frames=np.memmap(file, FRAME, "r", manifest["frames_offset"], (int(starts[-1]),)),
-        _starts=starts[:-1],
+        has_samples=has_samples,
+        _file=_OpenFile(file),
+        _offsets=np.cumsum([manifest["frames_offset"], *sizes[:-1]]),
         _scales=arrays["scales"],
     )

@@ -83,9 +83,7 @@ def _load_all(
     corpus: Corpus, options: PrepareOptions, sample_rate: int, problems: list[Problem]
 ) -> list[LoadedClip]:
     frontend = Frontend(options.lexicon)
-    work = parallel_map(
-        lambda clip: load_clip(clip, frontend, sample_rate, options.max_seconds), corpus.clips
-    )
+    work = parallel_map(lambda clip: load_clip(clip, frontend, sample_rate, options), corpus.clips)
     results = list(progress(work, "Reading", len(corpus.clips), "clips"))
     problems += [result for result in results if isinstance(result, Problem)]
     return [result for result in results if isinstance(result, LoadedClip)]

@@ -109,7 +109,11 @@ def shouted(written: str) -> str:
         return lower
     if written not in _SPELLED and is_known(lower) and not is_spelled(lower) and is_pronounceable(lower):
         return OWN_READINGS.get(written, lower)
-    has_syllables = len(lower) > 4 and len(re.findall("[aeiou]", lower)) > 1
-    if has_syllables and written not in _SPELLED and not is_known(lower):
+    if (
+        written not in _SPELLED
+        and len(lower) > 4
+        and len(re.findall("[aeiou]", lower)) > 1
+        and not is_known(lower)
+    ):
         return lower  # A name from another language.
     return capitals(written)

@@ -55,7 +55,6 @@ _LOSS = re.compile(
     rf"(?:(?P<outer>[{CURRENCY_SIGNS}])\(|\((?P<inner>[{CURRENCY_SIGNS}]))(?P<amount>{numbers.NUMBER})"
     rf"(?P<closed>\))?{_SCALE}(?(closed)|\))"
 )
-_VARIABLE = re.compile(r"[A-Z]{2,}_|HOME|PATH|USER|SHELL|PWD|\{")  # Of a shell.
 _BEFORE_A_FIGURE = ("was", "were", "is", "of", "to", "from", "at", "versus", "with")
 _SIGN = re.compile(rf"(?:US|[A-Z]{{3}}) \$|[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|[A-Z]{{3}}|Rs\.?")
 _SIGN_LAST = re.compile(
@@ -72,7 +71,9 @@ def sign_first(cursor: Cursor) -> bool:
         cursor.words and cursor.before(1) in " (" and cursor.after(cursor.position + 1, 1) in " .,)/?"
     )
     if not stands_alone and len(cursor.text) > 1:  # A shell's prompt or variable, or TeX.
-        if sign == "$" and _VARIABLE.match(cursor.text, cursor.position + 1):
+        if sign == "$" and re.match(
+            r"[A-Z]{2,}_|HOME|PATH|USER|SHELL|PWD|\{", cursor.after(cursor.position + 1)
+        ):
             return cursor.say("dollar", cursor.position + 1)
         return cursor.leave_out(cursor.position + 1, pause=False)
     is_one = cursor.previous in ("the", "a", "one") or cursor.word_after(cursor.position + 1) == "sign"

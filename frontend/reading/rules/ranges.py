@@ -14,10 +14,6 @@ _PAIR = re.compile(rf"({numbers.NUMBER})([-–—]| [-–] )({numbers.NUMBER})(?
 _SET = r"(?:[67][-–][0-7]|[0-5][-–][67])"  # Of tennis.
 _TIE_BREAK = r"(?: ?\(\d+(?:[-–]\d+)?\))?"
 _IDIOMS = word_set("50-50 24-7 20-20")
-_BEFORE_A_RECORD = word_set("is are was were went finished now just")
-_AFTER_A_RECORD = re.compile(
-    r" (?:(?:this|last) season|on the (?:season|year|road)|in conference|against|all-time|overall|at home)"
-)
 _GAMES = cue(
     "win winning won lost lose loss beat beaten score vote lead led tie draw drew defeat victory final odds"
 )
@@ -56,7 +52,29 @@ def _link(cursor: Cursor, found: re.Match[str]) -> str:
         or re.search(rf"\b{_SET}{_TIE_BREAK},? $", cursor.before(16))
     ):
         return ""
-    is_record = cursor.previous in _BEFORE_A_RECORD and _AFTER_A_RECORD.match(cursor.text, found.end())
+    is_record = cursor.previous in (
+        "is",
+        "are",
+        "was",
+        "were",
+        "went",
+        "finished",
+        "now",
+        "just",
+    ) and cursor.after(found.end()).startswith(
+        (
+            " this season",
+            " last season",
+            " on the season",
+            " on the year",
+            " on the road",
+            " in conference",
+            " against",
+            " all-time",
+            " overall",
+            " at home",
+        )
+    )
     if is_record or cursor.previous == "between" or following == "record" or "record" in cursor.recent(2):
         return "and"
     low, dash, high = found.groups()

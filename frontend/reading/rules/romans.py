@@ -56,9 +56,6 @@ _RANKS = word_set(
     "king queen pope emperor empress tsar czar prince princess duke sultan pharaoh kaiser saint"
 )
 _AFTER_A_RULER = ("", "of", "and", "in", "the", "is", "has", "ruled", "reigned", "succeeded", "died")
-_EVERYDAY_NAMES = word_set("john mary david paul peter robert anne joseph")
-_OPEN_ONLY_PHRASES = PREPOSITIONS - word_set("after before since until")  # The others open clauses too.
-_LETTERED = word_set("model gen generation series type factor")
 _GRADED = word_set("type phase stage class")
 _SEQUELS = word_set(
     "rocky rambo fantasy godfather saturn diablo doom solid quake civilization auto trek wars frozen"
@@ -93,11 +90,11 @@ def numeral(cursor: Cursor) -> bool:
     style = "ordinal" if found[3] else _style(cursor, letters, end) or ("" if found[2] else "cardinal")
     if not style:
         return False
-    if style == "cardinal":
-        spoken = numbers.year(number) if len(number) == 4 else numbers.cardinal(number)
-    else:
-        spoken = numbers.ordinal(number)
-    return cursor.say(f"the {spoken}" if style == "ruler" else spoken, end, "numeral")
+    spoken = numbers.year(number) if len(number) == 4 else numbers.cardinal(number)
+    spoken = {"ordinal": numbers.ordinal(number), "ruler": f"the {numbers.ordinal(number)}"}.get(
+        style, spoken
+    )
+    return cursor.say(spoken, end, "numeral")
 
 
 def _style(cursor: Cursor, letters: str, end: int) -> str:
@@ -107,15 +104,23 @@ def _style(cursor: Cursor, letters: str, end: int) -> str:
     is_joined = cursor.text.startswith("-", end) and not re.match(r"-[IVXivx]+\b|-era", cursor.text[end:])
     if _is_list_marker(cursor, letters, end) or _is_heading(cursor, letters):
         return "cardinal"
-    is_cited = previous in _BIBLE or re.match(r"\. \d", cursor.after(end))  # Luke xv. 11.
-    if letters.islower() and is_after_name and is_cited:
+    if (
+        letters.islower() and is_after_name and (previous in _BIBLE or re.match(r"\. \d", cursor.after(end)))
+    ):  # Luke xv. 11.
         return "cardinal"
     if len(letters) == 1 and (is_joined or (letters in "LCDM" and previous != "bowl")):
         return ""
     if letters == "I" and _is_pronoun(cursor, following):
         return ""
     if previous in _COUNTED and not (letters in _ACRONYMS and previous != "bowl" and not is_after_name):
-        is_letter = letters in ("X", "V", "x", "i") and previous in _LETTERED
+        is_letter = letters in ("X", "V", "x", "i") and previous in (
+            "model",
+            "gen",
+            "generation",
+            "series",
+            "type",
+            "factor",
+        )
         is_variable = letters in ("x", "X", "v", "V") and not is_after_name
         return "" if is_letter or is_variable else "cardinal"
     if cursor.kind == "range" or (previous in ("and", "or", "to", "through") and _follows_numeral(cursor)):
@@ -181,14 +186,29 @@ def _is_pronoun(cursor: Cursor, following: str) -> bool:
     if following in ("am", "have", "think", "know", "love", "do", "don't", "will", "can", "can't", "mean"):
         return True
     is_verb = following in _PAST_TENSES or following.endswith("ed")
-    opens_with_phrase = len(cursor.words) < 6 and cursor.words[0].text in _OPEN_ONLY_PHRASES
+    opens_with_phrase = len(cursor.words) < 6 and cursor.words[0].text in PREPOSITIONS - {
+        "after",
+        "before",
+        "since",
+        "until",
+    }
     has_no_clause = not any(word.punctuation for word in cursor.words[:6])
     if cursor.recent(2)[-1] in _NO_RULERS or (
         is_verb and opens_with_phrase and has_no_clause and cursor.previous not in _COUNTED
     ):
         return True
+    is_everyday_name = cursor.previous in (
+        "john",
+        "mary",
+        "david",
+        "paul",
+        "peter",
+        "robert",
+        "anne",
+        "joseph",
+    )
     has_rank = any(word in _RANKS for word in cursor.recent(3))
-    return cursor.previous in _EVERYDAY_NAMES and not has_rank and following not in _AFTER_A_RULER
+    return is_everyday_name and not has_rank and following not in _AFTER_A_RULER
 
 
 def _follows_numeral(cursor: Cursor) -> bool:

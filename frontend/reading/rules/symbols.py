@@ -102,7 +102,7 @@ def _is_punctuation(cursor: Cursor, sign: str, end: int) -> bool:
     is_ruled_line = (
         is_long
         and sign.isascii()
-        and sign not in ("+/-", "<!--")
+        and sign != "+/-"
         and not cursor.before(1).strip()
         and not cursor.follows_operand()
     )
@@ -129,12 +129,6 @@ def _multiplies(cursor: Cursor, end: int) -> bool:
     return cursor.follows_operand() and bool(has_right)
 
 
-def _joins_sides(cursor: Cursor, end: int) -> bool:
-    if cursor.kind == "unit":
-        return not cursor.is_near(EQUATION) and cursor.previous != "percent"
-    return cursor.kind == "number" and bool(re.match(_SIZE, cursor.after(end)))
-
-
 def _by_context(cursor: Cursor, sign: str, end: int) -> str:
     """Nothing for a sign that has its usual name here, or none."""
     before, after, following = cursor.before(1), cursor.after(end, 2).strip()[:1], cursor.word_after(end)
@@ -159,7 +153,9 @@ def _by_context(cursor: Cursor, sign: str, end: int) -> str:
             return "number" if after.isdigit() or following == "of" else "pound" if cursor.words else ""
         case "^" if cursor.words and after and (before != " " or cursor.follows_operand()):
             return "to the power of"
-        case "×" if _joins_sides(cursor, end):
+        case "×" if (
+            cursor.kind == "unit" and not cursor.is_near(EQUATION) and cursor.previous != "percent"
+        ) or (cursor.kind == "number" and re.match(_SIZE, cursor.after(end))):
             return "by"
         case "+" if before != " " and is_blood_group(cursor):
             return "positive"

@@ -112,8 +112,13 @@ def _length_of_time(cursor: Cursor, found: re.Match[str]) -> str:
 
 def _is_dotted_time(cursor: Cursor, found: re.Match[str]) -> bool:
     """The British "at 10.30", as against a price or a measure."""
-    ends_word = cursor.after(found.end(), 1) in ("", " ", ".", ",", ";")
-    is_measure = may_be_noun(cursor.word_after(found.end())) or not ends_word
+    is_measure = may_be_noun(cursor.word_after(found.end())) or cursor.after(found.end(), 1) not in (
+        "",
+        " ",
+        ".",
+        ",",
+        ";",
+    )
     return cursor.previous in _CLOCK_CUES and not is_measure and cursor.is_near(_APPOINTMENTS)
 
 

@@ -55,7 +55,12 @@ SENSES = {
     "G": [(cue("needle catheter cannula gauge"), "gauge/gauge")],
     "M": [(_SOLUTIONS, "molar/molar")],
     "U": [(_INSULIN | cue("enzyme l ml kg"), "unit")],
-    "Ma": [(_DEEP_TIME, "million years/million years")],
+    "Ma": [
+        (
+            _DEEP_TIME,
+            "million years/million years",
+        )
+    ],
     "pc": [(cue("star galaxy distance ly away"), "parsec")],
     "bp": [(_GENES, "base pair")],
     "kb": [(_GENES, "kilobase")],

@@ -83,14 +83,15 @@ def _entry(cursor: Cursor, found: re.Match[str]) -> str:
     symbol, amount = _symbol(found), cursor.text[max(0, found.start() - 8) : found.start()]
     if symbol in IN_THE_KITCHEN and _SMALL_AMOUNT.search(amount) and cursor.is_near(INGREDIENTS, 6):
         following = cursor.text[found.end() :].removeprefix(".")
-        is_measuring = re.match(r"\)| (?:of |\(|[A-Za-z]{3})", following)
-        if is_measuring and following.split()[0] not in FUNCTION_WORDS - {"of"}:
+        if re.match(r"\)| (?:of |\(|[A-Za-z]{3})", following) and following.split()[
+            0
+        ] not in FUNCTION_WORDS - {"of"}:
             return IN_THE_KITCHEN[symbol]
     if symbol in ("C", "F") and re.search(r"\^-\d+$|⁻[⁰¹²³⁴-⁹]+$", amount):
         return "coulomb" if symbol == "C" else "farad"
     if symbol in ("C", "F"):
         return NAMES[f"°{symbol}"] if _is_temperature(cursor, found) else ""
-    senses = (entry for words, entry in SENSES.get(symbol, ()) if cursor.is_near(words))
+    senses = (entry for cue, entry in SENSES.get(symbol, ()) if cursor.is_near(cue))
     return next(senses, NAMES.get(symbol, ""))
 
 

@@ -11,11 +11,11 @@ from hwtts.evaluation.highway.inspection import inspect_gates, inspect_sensitivi
 from hwtts.evaluation.highway.plots import draw_sensitivity
 from hwtts.evaluation.highway.sensitivity import format_sensitivities, group_of, sensitivities
 from hwtts.frontend.features.frame_features import FRAME_FEATURES
-from hwtts.frontend.features.phone_features import registry
+from hwtts.frontend.features.phone_features import chosen_features
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.config import NetworkConfig, StackConfig
 
-NAMES = tuple(registry()), FRAME_FEATURES
+NAMES = chosen_features("phrase"), FRAME_FEATURES
 PNG = b"\x89PNG"
 
 

@@ -14,8 +14,8 @@ from hwtts.evaluation.highway.systems import Design, hs
 from hwtts.evaluation.highway.trials import Trial
 from hwtts.training.fitting import presets
 from hwtts.training.fitting.examples import Examples, measure
-from hwtts.training.fitting.export import load_networks
 from hwtts.training.fitting.hardware import Hardware
+from hwtts.training.fitting.networks import TorchNetworks
 from hwtts.training.fitting.objectives import AcousticObjective
 from hwtts.training.fitting.scores import scores
 from hwtts.training.preparation.options import PrepareOptions
@@ -43,15 +43,20 @@ def narrow(monkeypatch):
 def test_shuffled_frames_have_the_loss_of_their_sentences(prepared, voice):
     names = voice.description.phone_features, voice.description.frame_features
     sentences = Examples(prepared, [0, 1], names, measure(prepared, [0, 1]), CPU)
-    frames, objective = ShuffledFrames(sentences, 1.0), AcousticObjective(load_networks(voice)[0], "frame")
+    frames, objective = (
+        ShuffledFrames(sentences, 1.0),
+        AcousticObjective(TorchNetworks.load(voice).acoustic, "frame"),
+    )
     (rows,) = frames.batches(10_000, np.random.default_rng(0))
     assert sorted(rows) == list(range(sentences.n_frames)) != rows
     assert objective(frames, rows).item() == pytest.approx(objective(sentences, [0, 1]).item(), rel=1e-4)
 
 
 def test_the_bench_scores_a_network_as_training_does(prepared, voice):
-    bench = Bench(prepared, split(prepared.utterances, 3, 1), Hardware(CPU))
-    result = scores(bench.sums(bench.split.test, *load_networks(voice)))
+    names = voice.description.phone_features, voice.description.frame_features
+    bench = Bench(prepared, split(prepared.utterances, 3, 1), names, Hardware(CPU))
+    networks = TorchNetworks.load(voice)
+    result = scores(bench.sums(bench.split.test, networks.acoustic, networks.duration))
     assert result == pytest.approx(voice.provenance["scores"], rel=0.03, abs=0.03)
 
 

@@ -12,7 +12,12 @@ _AFTER_A_STATUS = rf"(?:{NO_NOUN}|(?= (?:response|status|page|redirect|code)s?\b
 _BEFORE_A_STATUS = r"(?i:\b(?:an?|the|return\w*|with|gets?|getting|got|https?|or|and|throws?)) "
 
 FORMS = (
-    Form(rf"({_STATUS}){_AFTER_A_STATUS}", "{1:pairs}", _WEB, after=_BEFORE_A_STATUS),
+    Form(
+        rf"({_STATUS}){_AFTER_A_STATUS}",
+        "{1:pairs}",
+        _WEB,
+        after=_BEFORE_A_STATUS,
+    ),
     Form(
         rf"({_STATUS})(?= (?:Not Found|Forbidden|Unauthorized|Bad |Internal|Service|Too Many|Created|Moved))",
         "{1:pairs}",
@@ -20,7 +25,10 @@ FORMS = (
     ),
     Form(r"([2-5])(?:xx|XX)\b", "{1} X X", cue("xx")),
     Form(
-        rf"([0-7]{{3,4}}){NUMBER_ENDS}", "{1:digits}", cue("chmod umask"), after=r"(?:chmod(?: -R)?|umask) "
+        rf"([0-7]{{3,4}}){NUMBER_ENDS}",
+        "{1:digits}",
+        cue("chmod umask"),
+        after=r"(?:chmod(?: -R)?|umask) ",
     ),
     Form(
         r"-([a-z]{2,4})(?![\w-])",

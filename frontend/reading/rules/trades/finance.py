@@ -28,7 +28,10 @@ FORMS = (
     Form(r"([12])H((?:20)?\d\d)\b", "the {1:nth} half of {2:pairs}", _MARKETS | cue("sales guidance")),
     Form(r"2s10s\b", "twos tens", cue("curve spread")),
     Form(r"225\b", "two twenty five", cue("nikkei"), after="Nikkei "),
-    terms("DAX=dax, ROE=R O E, ROA=R O A, ROIC=R O I C, AUM=A U M, NAV=N A V", _MARKETS),
+    terms(
+        "DAX=dax, ROE=R O E, ROA=R O A, ROIC=R O I C, AUM=A U M, NAV=N A V",
+        _MARKETS,
+    ),
     terms("FTSE=footsie, EBIT=E bit, mkt=market, Mkt=market"),
     Form(
         rf"(1031|1040|1099|529){NUMBER_ENDS}",

@@ -40,7 +40,10 @@ FORMS = (
     terms("Ex.|Exh.=exhibit, Exs.=exhibits, App.=appendix", _COURTS, then=r"(?= [A-Z]\b)"),
     terms("Def.'s=defendant's, Pl.'s=plaintiff's, Defs.'=defendants, Pls.'=plaintiffs"),
     terms(
-        "s.|S.=section, r.|R.=rule", cue("act statute code under pursuant"), after="[a-z,] ", then=r"(?= ?\d)"
+        "s.|S.=section, r.|R.=rule",
+        cue("act statute code under pursuant"),
+        after="[a-z,] ",
+        then=r"(?= ?\d)",
     ),
     Form(r"(\d{3,4})\.(\d{1,4})(?!\d|\.\d)", "{1:pairs} point {2:pairs}", cue("§"), after="§ ?"),
     Form(r"(\d):(\d\d)-([a-z]{2})-(\d+)\b", "{1} , {2:pairs} {3} {4:digits}", cue("cv cr")),

@@ -102,7 +102,11 @@ FORMS = (
         _BETTING,
         after=r"\b(?:at|[Oo]dds(?: of| are| were|:)?|a|the|to|from) ",
     ),
-    Form(rf"(\d\d?)[-/](\d\d?)(?= (?:shooting|passing|{_WHENCE}))", "{1} for {2}", _SHOOTING),
+    Form(
+        rf"(\d\d?)[-/](\d\d?)(?= (?:shooting|passing|{_WHENCE}))",
+        "{1} for {2}",
+        _SHOOTING,
+    ),
     Form(
         r"4 ?[x×] ?(\d{2,4})[- ]?m\b",
         "four by {1} meter",

@@ -1,0 +1,89 @@
+"""The refiner, and the vocoder in torch."""
+
+import numpy as np
+import pytest
+import torch
+
+from hwtts.models.adversary import Adversary
+from hwtts.models.refiner import Refiner
+from hwtts.models.vocoder import BatchVocoder
+from hwtts.training.fitting.optimisers import new_optimiser
+from hwtts.training.fitting.recipe import DEFAULT, Schedule
+from hwtts.training.fitting.spectrograms import Resolution, Spectrogram
+from hwtts.vocoder.features import AudioSettings, mel_alpha
+from hwtts.vocoder.settings import VocoderSettings
+from hwtts.vocoder.synthesis import Source, Vocoder
+
+CPU = torch.device("cpu")
+
+
+def glide(n_frames, low_hz, seed):
+    """Filters whose noise is 170 dB down, since training draws fresh noise, and a pitch with a gap in it."""
+    rng = np.random.default_rng(seed)
+    filters = (rng.normal(size=(2 * n_frames, 120)) / np.tile(np.arange(3, 63), 2)).astype(np.float32)
+    filters[:, 60] -= 20
+    voicing = (np.arange(n_frames) % 25 > 4).astype(np.float32)
+    return filters, np.log(np.linspace(low_hz, 2 * low_hz, n_frames, dtype=np.float32)), voicing
+
+
+@pytest.mark.parametrize(("rate", "low_hz"), [(16000, 60), (22050, 110), (24000, 200)])
+def test_training_and_speaking_give_the_same_samples(rate, low_hz):
+    audio, rows = AudioSettings(rate, 10.0, mel_alpha(rate)), [glide(50, low_hz, seed) for seed in range(2)]
+    filters, log_f0, voicing = map(np.stack, zip(*rows, strict=True))
+    in_torch = BatchVocoder(audio, VocoderSettings(), CPU).render(torch.from_numpy(filters), log_f0, voicing)
+    for (filters, *tracks), samples in zip(rows, in_torch, strict=True):
+        spoken = Vocoder(audio).render_filters(filters, Source(*tracks))
+        np.testing.assert_allclose(samples, spoken, atol=1e-3 * np.abs(spoken).max())
+
+
+def test_filters_can_be_learned_from_a_waveform():
+    torch.manual_seed(0)
+    audio = AudioSettings()
+    vocoder, spectrogram = (
+        BatchVocoder(audio, VocoderSettings(), CPU),
+        Spectrogram(Resolution(0.032, 0.01, 24), audio),
+    )
+    tracks = np.full((1, 40), np.log(150), np.float32), np.zeros((1, 40), np.float32)
+    wanted, learned = torch.zeros(2, 120)
+    wanted[60:63] = torch.tensor([-3, 1, -0.5])
+    optimiser = torch.optim.Adam([learned := learned.clone().requires_grad_()], 0.1)
+    for step in range(150):
+        spoken, recorded = (
+            spectrogram(vocoder.render(f.expand(1, 80, 120), *tracks)) for f in (learned, wanted)
+        )
+        optimiser.zero_grad()
+        (spoken - recorded).abs().mean().backward()
+        learned.grad[63:] = 0
+        optimiser.param_groups[0]["lr"] = 0.1 * (1 - step / 150)
+        optimiser.step()
+    torch.testing.assert_close(learned[60:63], wanted[60:63], atol=0.1, rtol=0)
+
+
+def test_white_noise_has_its_own_level_in_every_band():
+    noise = 0.01 * torch.randn(1, 160_000, generator=torch.Generator().manual_seed(0))
+    powers = (2 * Spectrogram(Resolution(0.016, 0.008, 20), AudioSettings())(noise)).exp().mean(dim=2)
+    np.testing.assert_allclose(powers, 1e-4, rtol=0.15)
+
+
+def test_a_new_refiner_changes_nothing():
+    assert not Refiner(DEFAULT.refiner)(torch.randn(1, 9, 86), torch.ones(1, 9, 1)).any()
+
+
+def test_an_adversary_that_only_judges_learns_nothing():
+    adversary, spectrogram = Adversary(is_wide_band=False), torch.randn(1, 16, 20, requires_grad=True)
+    adversary(spectrogram, learns=False)[-1].sum().backward()
+    assert spectrogram.grad.any()
+    assert all(parameter.grad is None for parameter in adversary.parameters())
+
+
+def test_muon_steps_along_the_gradients_singular_vectors():
+    torch.manual_seed(0)
+    refiner = Refiner(DEFAULT.refiner)
+    matrix = refiner.stack.blocks[0].gate[0].weight
+    before = matrix.detach().clone()
+    left, _, right = torch.linalg.svd(torch.randn_like(matrix))
+    matrix.grad = left * torch.linspace(0.2, 1, len(matrix)) @ right
+    new_optimiser(refiner, Schedule(1, 0.01, optimiser="muon")).step()
+    step = (before - matrix.detach()).flatten()
+    assert torch.cosine_similarity(step, (left @ right).flatten(), dim=0) > 0.97
+    assert step.square().mean().sqrt() == pytest.approx(0.002, rel=0.2)

@@ -1,0 +1,111 @@
+"""Training through the vocoder: the spectral streams and the refiner learn from the waveform that they give.
+
+Durations, pitch and voicing are the recording's own, so the F0 stream has no part in it.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from hwtts.models.acoustic import AcousticNetwork
+from hwtts.models.adversary import Adversary
+from hwtts.models.refiner import Refiner
+from hwtts.models.vocoder import BatchVocoder
+from hwtts.synthesis.voices.description import VoiceDescription
+from hwtts.training.fitting.crops import Crops
+from hwtts.training.fitting.examples import FrameBatch
+from hwtts.training.fitting.objectives import Objective
+from hwtts.training.fitting.spectrograms import Resolution, Spectrogram
+from hwtts.vocoder.features import MGC_SIZE
+from hwtts.vocoder.filtering import FILTER_SIZE
+
+# Each resolution, its weight, and whether an adversary looks at it.
+_VIEWS = (
+    (Resolution(0.0427, 0.01, 128), 0.35, True),
+    (Resolution(0.0213, 0.005, 64), 0.35, False),
+    (Resolution(0.0107, 0.0025, 32), 0.25, True),
+    (Resolution(0.004, 0.001, 16), 0.05, True),
+)
+# These keep the statics meaning what WORLD's analysis means by them.
+_MGC_WEIGHT, _BAP_WEIGHT = 0.1, 0.03
+_ADVERSARY_WEIGHT = 0.1
+_MARGIN_S = 0.04  # At a crop's ends, where the convolutions lack their context.
+_TYPICAL_LEVEL, _LEVEL_SPREAD = -5.5, 2.0
+
+
+def new_adversaries() -> nn.ModuleList:
+    return nn.ModuleList(
+        Adversary(is_wide_band=resolution.n_bands * resolution.hop_s < 0.5)
+        for resolution, _, is_judged in _VIEWS
+        if is_judged
+    )
+
+
+class WaveformObjective(Objective):
+    def __init__(
+        self,
+        networks: tuple[AcousticNetwork, Refiner, nn.ModuleList],
+        description: VoiceDescription,
+        device: torch.device,
+        adversaries_from: float,
+    ) -> None:
+        """The adversaries join in at that share of the run."""
+        super().__init__(nn.ModuleList(networks))
+        self._networks, self._adversaries_from = networks, adversaries_from
+        self._vocoder = BatchVocoder(description.audio, description.vocoder, device)
+        self._spectrograms = nn.ModuleList(Spectrogram(view[0], description.audio) for view in _VIEWS)
+        self._margin = round(_MARGIN_S * description.audio.sample_rate)
+
+    def forward(self, examples: Crops, rows: list[int]) -> Tensor:
+        """Out of training, and in what is reported, the adversaries do not count."""
+        frames, recorded = examples.crop_batch(rows)
+        spoken, loss = self._speak(frames)
+        judged = []
+        spoken, recorded = (each[:, self._margin : -self._margin] for each in (spoken, recorded))
+        for spectrogram, (_, weight, is_judged) in zip(self._spectrograms, _VIEWS, strict=True):
+            pair = spectrogram(spoken), spectrogram(recorded)
+            loss = loss + weight * nn.functional.l1_loss(*pair)
+            judged += [pair] * is_judged
+        if self.training and self.progress >= self._adversaries_from:
+            adversaries = zip(self._networks[2], judged, strict=True)
+            game = torch.stack([_game(adversary, *pair) for adversary, pair in adversaries]).mean()
+            loss = loss + _ADVERSARY_WEIGHT * (game - game.detach())
+        return loss
+
+    def _speak(self, batch: FrameBatch) -> tuple[Tensor, Tensor]:
+        """The samples, and the statics' own error."""
+        acoustic, refiner, _ = self._networks
+        mask, voicing = batch.inputs.frame_mask, batch.voicing
+        assert mask is not None
+        prediction = acoustic(batch.inputs, skipped=("f0",))
+        with torch.autocast(mask.device.type, enabled=False):
+            normalised = acoustic.mlpg(*prediction.means)
+            mgc_error, _, bap_error = _streams((normalised - batch.statics).abs() * mask)
+            mgc, _, bap_db = _streams(normalised * acoustic.deviations[0] + acoustic.mean)
+            log_f0 = _streams(batch.statics * acoustic.deviations[0] + acoustic.mean)[1]
+        change = refiner(torch.cat([mgc, log_f0, bap_db], 2), voicing, mask)
+        with torch.autocast(mask.device.type, enabled=False):
+            filters = self._vocoder.filtering.world_filters(mgc, bap_db, voicing[..., 0])
+            filters = filters + change.reshape(len(mask), -1, FILTER_SIZE)
+            samples = self._vocoder.render(
+                filters, *(each[..., 0].cpu().numpy() for each in (log_f0, voicing))
+            )
+            is_inside = nn.functional.interpolate(mask.transpose(1, 2), samples.shape[1])[:, 0]
+            return samples * is_inside, _MGC_WEIGHT * mgc_error.mean() + _BAP_WEIGHT * bap_error.mean()
+
+
+def _streams(statics: Tensor) -> list[Tensor]:
+    return list(statics.split([MGC_SIZE, 1, statics.shape[2] - MGC_SIZE - 1], dim=2))
+
+
+def _game(adversary: nn.Module, spoken: Tensor, recorded: Tensor) -> Tensor:
+    """Both sides' least-squares losses, and feature matching. Each side's gradient reaches only its own."""
+    spoken, recorded = ((each - _TYPICAL_LEVEL) / _LEVEL_SPREAD for each in (spoken, recorded))
+    *real_layers, real_verdict = adversary(recorded, learns=True)
+    fake_verdict = adversary(spoken.detach(), learns=True)[-1]
+    adversary_loss = (1 - real_verdict.float()).square().mean() + fake_verdict.float().square().mean()
+    *layers, verdict = adversary(spoken, learns=False)
+    mismatch = sum(
+        nn.functional.l1_loss(fake, real.detach()) / real.detach().abs().mean().float()
+        for fake, real in zip(layers, real_layers, strict=True)
+    )
+    return adversary_loss + (1 - verdict.float()).square().mean() + mismatch / len(layers)
