@@ -33,6 +33,10 @@ class BlockConfig:
     layer_norm: bool = False
     dropout: Share = 0.0
 
+    def __post_init__(self) -> None:
+        if self.kernel % 2 == 0:  # It would have no middle.
+            raise ValueError
+
 
 @dataclass(frozen=True)
 class NetworkConfig:
@@ -42,3 +46,7 @@ class NetworkConfig:
     recurrent: bool = False  # A bidirectional LSTM ends each stack.
     glorot: bool = False
     input_dropout: Share = 0.0
+
+    def __post_init__(self) -> None:
+        if list(self.stacks) not in (["mgc", "f0", "bap"], ["all"]):
+            raise ValueError

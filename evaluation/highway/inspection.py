@@ -10,7 +10,6 @@ from hwtts.evaluation.objective.references import Reference, load_references
 from hwtts.frontend.phones import CONSONANTS, PAUSE, VOWELS
 from hwtts.frontend.pronunciation.arpabet import SYMBOLS
 from hwtts.progress import say
-from hwtts.synthesis.engine.networks import Networks
 from hwtts.synthesis.voices.file import VoiceFile, read_voice
 from hwtts.training.fitting.examples import InputNames
 from hwtts.training.fitting.networks import TorchNetworks
@@ -66,7 +65,6 @@ def find_phone(typed: str) -> str:
 
 
 def _sentences(corpus: Path, voice: VoiceFile, options: PrepareOptions | None) -> list[Reference]:
-    Networks(voice)  # Refuses a voice whose inputs this release lacks.
     (references,) = load_references(corpus, [voice], options or PrepareOptions())
     ids = references.ids
     say("\n".join([f"Sentences: {len(ids)}.", *references.seen.warnings(voice.path.name, ids)]))

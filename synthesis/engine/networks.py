@@ -13,7 +13,7 @@ from hwtts.frontend.phones import STATES_PER_PHONE
 from hwtts.frontend.utterance import Word
 from hwtts.synthesis.engine.phrasing import needs_phrasing, phrased
 from hwtts.synthesis.engine.sessions import Session
-from hwtts.synthesis.voices.file import Device, VoiceFile, too_new
+from hwtts.synthesis.voices.file import Device, VoiceFile
 from hwtts.vocoder.features import N_STATICS, AcousticFeatures, Floats
 from hwtts.vocoder.filtering import FILTER_SIZE, STEPS_PER_FRAME
 
@@ -22,11 +22,8 @@ class Networks:
     def __init__(self, voice: VoiceFile, device: Device = "cpu") -> None:
         description = voice.description
         self._delivery = description.delivery
-        try:
-            self._phone_encoder = PhoneEncoder(description.phone_features)
-            self._frame_encoder = FrameEncoder(description.frame_features, description.audio.frame_period_s)
-        except (KeyError, ValueError):
-            raise too_new(voice.path) from None
+        self._phone_encoder = PhoneEncoder(description.phone_features)
+        self._frame_encoder = FrameEncoder(description.frame_features, description.audio.frame_period_s)
         self._duration = Session(voice, "duration", device)
         self._acoustic = Session(voice, "acoustic", device)
         self._refiner = Session(voice, "refiner", device) if description.shapes.refiner else None

@@ -12,7 +12,7 @@ from hwtts.frontend.utterance import Word
 from hwtts.synthesis.engine.intonation import LOG_SEMITONE, marked_loudness, marked_pitch, shape_pitch
 from hwtts.synthesis.engine.networks import Networks
 from hwtts.synthesis.engine.timing import Timing, has_prosody, plan_timing
-from hwtts.synthesis.voices.file import Device, VoiceFile
+from hwtts.synthesis.voices.file import Device, VoiceFile, damaged
 from hwtts.vocoder.features import AcousticFeatures, Floats
 from hwtts.vocoder.filtering import add_log_gain
 from hwtts.vocoder.postfilter import Postfilter
@@ -23,6 +23,8 @@ VocoderName = Literal["fast", "pyworld"]
 _LOG_F0_RANGE = (float(np.log(40)), float(np.log(1000)))
 _FADE_S = 0.005
 _QUIETEST = 1e-6
+# Five times what the frontend's longest sentence takes, at the voice's own pace and in frames of 5 ms.
+_MAX_SECONDS, _MAX_FRAMES = 300, 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Rendering:
 class Renderer:
     def __init__(self, voice: VoiceFile, device: Device = "cpu", vocoder: VocoderName = "fast") -> None:
         self.settings, self.delivery = voice.description.audio, voice.description.delivery
-        self.networks = Networks(voice, device)
+        self._path, self.networks = voice.path, Networks(voice, device)
         self._postfilter = Postfilter(self.delivery.postfilter, self.settings)
         self._vocoder = _vocoder_class(vocoder)(self.settings, voice.description.vocoder)
         self._fade = np.linspace(0, 1, round(_FADE_S * self.settings.sample_rate), dtype=np.float32)
@@ -45,8 +47,12 @@ class Renderer:
         """The phones' features and their timing."""
         words, phone_features = self.networks.phrase(words)
         state_s = self.networks.state_seconds(phone_features) * self.delivery.duration_scale
-        return phone_features, plan_timing(words, state_s, self.delivery, self.settings.frame_period_s, rate)
+        timing = plan_timing(words, state_s, self.delivery, self.settings.frame_period_s, rate)
+        if timing.phone_edges[-1] > min(_MAX_SECONDS / timing.frame_period_s, _MAX_FRAMES):
+            raise damaged(self._path)
+        return phone_features, timing
 
+    @np.errstate(all="ignore")  # A damaged voice can overflow anywhere, which shows in the samples.
     def render(self, words: Sequence[Word], rate: float = 1.0, pitch_semitones: float = 0.0) -> Rendering:
         phone_features, timing = self.plan(words, rate)
         predicted = self.networks.acoustics(phone_features, timing.state_frames)
@@ -61,6 +67,8 @@ class Renderer:
         filters += self.networks.refinement(features)
         add_log_gain(filters, self._log_gain(words, timing))
         samples = self._vocoder.render_filters(filters, Source.of(features, timing.frame_positions()))
+        if not np.isfinite(samples.sum()):
+            raise damaged(self._path)
 
         fade = self._fade[: len(samples)]
         samples[: len(fade)] *= fade

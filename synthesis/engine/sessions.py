@@ -16,6 +16,7 @@ from hwtts.vocoder.features import Floats
 # For all graphs together. The longest sentence needs a hundredth of it.
 MAX_WORKING_BYTES = 512 << 20
 
+_LARGEST_OUTPUT = 1e9
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _OUT_OF_MEMORY = ("out of memory", "failed to allocate", "alloc_failed", "available memory of")
 
@@ -54,18 +55,29 @@ class Session:
             outputs = self._session.run(None, inputs)
         except Exception as error:
             raise self._explained(error) from None
-        if tuple(output.shape for output in outputs) != shapes or not np.isfinite(outputs[0].sum()):
+        if tuple(output.shape for output in outputs) != shapes or not all(map(_is_sane, outputs)):
             raise damaged(self._path)
         return outputs
 
     def _explained(self, error: Exception) -> HwttsError:
+        lacks_memory = any(words in str(error).lower() for words in _OUT_OF_MEMORY)
+        if self._device == "cpu" and lacks_memory:
+            return HwttsError(
+                f"{self._path}: its networks need more than the {MAX_WORKING_BYTES >> 20} MiB that all "
+                "loaded voices share. Load fewer voices, or use a smaller one."
+            )
         if self._device == "cpu":
             return damaged(self._path)
         use_cpu = f"use {option_name('device', 'cpu')}"
-        if any(words in str(error).lower() for words in _OUT_OF_MEMORY):
+        if lacks_memory:
             return HwttsError(f"the GPU is out of memory. Close other programs that use it, or {use_cpu}.")
         cause = " ".join(str(error).split())[:200]
         return HwttsError(f"{self._path}: the GPU cannot run this voice ({cause}). Check CUDA, or {use_cpu}.")
+
+
+def _is_sane(output: NDArray[Any]) -> bool:
+    """NaN fails the comparison too."""
+    return output.dtype == np.float32 and np.abs(output).max() < _LARGEST_OUTPUT
 
 
 @cache

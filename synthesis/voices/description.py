@@ -48,7 +48,7 @@ class Emphasis:
 
     accent_semitones: Semitones = 2.5
     loudness: Factor = 1.15
-    lengthening: Factor = 1.18
+    lengthening: Annotated[float, Range(0.5, 2)] = 1.18
     reach_s: Seconds = 0.12  # Of the accent, past the stressed vowel.
     glide_s: Seconds = 0.04  # From one word's pitch and volume to the next's.
 
@@ -99,3 +99,8 @@ class VoiceDescription:
     output_sizes: OutputSizes = OutputSizes()
     delivery: Delivery = Delivery()
     vocoder: VocoderSettings = field(default_factory=VocoderSettings)
+
+    def __post_init__(self) -> None:
+        for names in (self.phone_features, self.frame_features):
+            if not names or len(set(names)) < len(names):  # Repeats could make the inputs of any size.
+                raise ValueError

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from hwtts.errors import HwttsError
 from hwtts.files import reading, replacing
+from hwtts.frontend.features.frame_features import FRAME_FEATURES
+from hwtts.frontend.features.phone_features import registry
 from hwtts.records import from_json
 from hwtts.synthesis.voices.bundled import find_voice, is_bundled
 from hwtts.synthesis.voices.description import Language, OutputSizes, VoiceDescription
@@ -22,7 +24,8 @@ FORMAT_VERSION = 2
 MAX_BYTES = 1 << 30
 # We compress nothing, and a voice that someone has zipped again shrinks far less than this.
 MAX_COMPRESSION = 10
-_MAX_DESCRIPTION_BYTES = 1 << 20
+# JSON takes up to 30 times its size once it is read. The provenance has room for 400,000 sentences.
+_MAX_JSON_BYTES = {"voice.json": 1 << 20, "provenance.json": 16 << 20}
 
 Arrays = Mapping[str, NDArray[Any]]
 Device = Literal["cpu", "cuda"]
@@ -77,29 +80,33 @@ class VoiceFile:
     def provenance(self) -> dict[str, Any]:
         """Corpus, licence, command, recipe, scores, and the sentences of each split."""
         with _opened(self.path) as archive:
-            return dict(json.loads(archive.read("provenance.json")))
+            return archive.read_json("provenance.json")
 
 
 def read_voice(name_or_path: str | Path) -> VoiceFile:
     path = find_voice(name_or_path)
     with _opened(path) as archive:
-        text = archive.read("voice.json")
-        if len(text) > _MAX_DESCRIPTION_BYTES:
-            raise ValueError
-        stored = json.loads(text)
+        stored = archive.read_json("voice.json")
         version = stored.pop("format_version")
         if version > FORMAT_VERSION:
             raise too_new(path)
         if version == 1:
             from hwtts.synthesis.voices.format_1 import migrated_description
 
-            stored = migrated_description(stored, json.loads(archive.read("provenance.json")))
+            stored = migrated_description(stored, archive.read_json("provenance.json"))
         description = from_json(VoiceDescription, stored)
-        if not (description.phone_features and description.frame_features):
-            raise ValueError
-        if (description.language, description.output_sizes) != (Language(), OutputSizes()):
-            raise too_new(path)
+    if not _is_supported(description):
+        raise too_new(path)
     return VoiceFile(path, description, version)
+
+
+def _is_supported(description: VoiceDescription) -> bool:
+    return (
+        description.language == Language()
+        and description.output_sizes == OutputSizes()
+        and set(description.phone_features).issubset(registry())
+        and set(description.frame_features).issubset(FRAME_FEATURES)
+    )
 
 
 def write_voice(
@@ -150,6 +157,11 @@ class _Archive:
             raise ValueError
         with self._zip.open(info) as member:
             return member.read(info.file_size)
+
+    def read_json(self, name: str) -> dict[str, Any]:
+        if self._zip.getinfo(name).file_size > _MAX_JSON_BYTES[name]:
+            raise ValueError
+        return dict(json.loads(self.read(name)))
 
 
 @contextmanager

@@ -13,6 +13,8 @@ OPERATORS = frozenset(
 )
 MAX_NODES = 10_000
 _MAX_FIELDS = 50 * MAX_NODES
+# Strings lie outside the limit on memory, so a graph has no tensor of them, and no long one to copy.
+_STRING_TYPE, _LONGEST_STRING = 8, 15
 
 # For each message, its allowed fields by number, and the message inside each where that needs a look too.
 _MESSAGES: dict[str, dict[int, str | None]] = {
@@ -22,10 +24,10 @@ _MESSAGES: dict[str, dict[int, str | None]] = {
     "graph": {1: "node", 5: "tensor", **dict.fromkeys((2, 10, 11, 12, 13))},
     # The inputs, outputs and name.
     "node": {4: "operator", 7: "domain", 5: "attribute", **dict.fromkeys((1, 2, 3, 6))},
-    # The name, type, and plain numbers and strings.
-    "attribute": {5: "tensor", **dict.fromkeys((1, 2, 3, 4, 7, 8, 9, 13, 20))},
-    # The shape, type, name and the values themselves.
-    "tensor": {14: "location", **dict.fromkeys((1, 2, 4, 5, 7, 8, 9, 12))},
+    # The name, type, and plain numbers.
+    "attribute": {5: "tensor", 4: "string", 9: "string", **dict.fromkeys((1, 2, 3, 7, 8, 13, 20))},
+    # The shape, name and the values themselves.
+    "tensor": {14: "location", 2: "type", **dict.fromkeys((1, 4, 5, 7, 8, 9, 12))},
 }
 
 
@@ -47,9 +49,18 @@ def check_graph(graph: bytes) -> None:
 
 
 def _is_harmless(field: str, value: int | memoryview) -> bool:
-    if isinstance(value, int):
-        return field == "location" and value == 0
-    return bytes(value) in OPERATORS if field == "operator" else field == "domain" and not value
+    match field, value:
+        case "location", int(location):
+            return location == 0
+        case "type", int(code):
+            return code < 32 and code != _STRING_TYPE  # Protobuf would wrap a huge number round.
+        case "operator", memoryview() as name:
+            return bytes(name) in OPERATORS
+        case "domain", memoryview() as name:
+            return not name
+        case "string", memoryview() as text:
+            return len(text) <= _LONGEST_STRING
+    return False
 
 
 def _fields(data: memoryview) -> Iterator[tuple[int, int | memoryview]]:
@@ -62,6 +73,8 @@ def _fields(data: memoryview) -> Iterator[tuple[int, int | memoryview]]:
             yield number, value
         else:
             size, at = _varint(data, at) if wire_type == 2 else ({1: 8, 5: 4}[wire_type], at)
+            if at + size > len(data):
+                raise ValueError
             yield number, data[at : at + size]
             at += size
 

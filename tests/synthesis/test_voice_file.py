@@ -152,6 +152,9 @@ def test_a_gpus_lack_of_memory_is_not_called_damage(monkeypatch):
         ("voice.json", with_value("language.tag", "cy-GB"), "newer hwtts"),
         ("voice.json", with_value("phone_features", ["phone=AA"]), "damaged"),
         ("voice.json", with_value("phone_features", []), "damaged"),
+        ("voice.json", with_value("shapes.acoustic.stacks", {}), "damaged"),
+        ("voice.json", with_value("shapes.acoustic.block.kernel", 4), "damaged"),
+        ("voice.json", with_value("delivery.emphasis.lengthening", 10), "damaged"),
         ("voice.json", with_value("audio.sample_rate", 10**9), "damaged"),
         ("voice.json", with_value("delivery.gain", float("nan")), "damaged"),
         ("voice.json", with_value("delivery.pauses", {}), "damaged"),
@@ -240,5 +243,82 @@ def test_a_graph_cannot_fill_the_memory(tmp_path):
         return altered(tmp_path, "duration.cpu.onnx", change)
 
     Voice.load(filling(1000))
-    with pytest.raises(HwttsError, match="damaged"):
+    with pytest.raises(HwttsError, match="more than the 512 MiB"):
         Voice.load(filling(sessions.MAX_WORKING_BYTES // 3))
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        helper.make_node("Constant", [], ["extra"], value_string="long " * 100),
+        helper.make_node(
+            "Constant", [], ["extra"], value=TensorProto(data_type=TensorProto.STRING, dims=[9])
+        ),
+    ],
+)
+def test_a_graph_holds_no_strings_to_fill_the_memory_with(tmp_path, node):
+    with pytest.raises(HwttsError, match="damaged"):
+        read_voice(altered(tmp_path, "duration.cpu.onnx", with_nodes(node))).graph("duration")
+
+
+@pytest.mark.parametrize(
+    ("key", "names", "message"),
+    [
+        ("phone_features", ["mood=cheerful"], "newer hwtts"),
+        ("frame_features", ["state=4"], "newer hwtts"),
+        ("frame_features", ["state=1"] * 2, "damaged"),
+    ],
+)
+def test_inputs_are_checked_on_opening_so_that_training_is_spared_them_too(tmp_path, key, names, message):
+    with pytest.raises(HwttsError, match=message):
+        read_voice(altered(tmp_path, "voice.json", with_value(key, names)))
+
+
+def test_the_provenance_has_a_limit_of_its_own(tmp_path):
+    voice = read_voice(altered(tmp_path, "provenance.json", lambda data: data + b" " * (16 << 20)))
+    with pytest.raises(HwttsError, match="damaged"):
+        voice.provenance.get("corpus")
+
+
+def test_a_voice_cannot_make_a_sentence_last_for_hours(tmp_path):
+    def slowest(data):
+        data = with_value("delivery.duration_scale", 10)(data)
+        return with_value("audio.frame_period_ms", 1)(data)
+
+    with pytest.raises(HwttsError, match="damaged"):
+        Voice.load(altered(tmp_path, "voice.json", slowest)).speak("internationalization " * 12)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("network", "index", "operator", "operand"),
+    [
+        ("acoustic", 0, "Mul", 1e6),
+        ("acoustic", 0, "Mul", 1e36),
+        ("acoustic", 1, "Mul", np.nan),
+        ("refiner", 0, "Add", 1e3),
+        ("duration", 0, "Cast", TensorProto.STRING),
+        ("acoustic", 0, "Cast", TensorProto.INT64),
+    ],
+)
+def test_outputs_that_are_no_speech_are_refused(tmp_path, network, index, operator, operand):
+    def change(data):
+        model = onnx.load_from_string(data)
+        output = model.graph.output[index]
+        if operator == "Cast":
+            model.graph.node.append(helper.make_node("Cast", [output.name], ["odd"], to=operand))
+            output.type.tensor_type.elem_type = operand
+        else:
+            model.graph.node.append(helper.make_node(operator, [output.name, "operand"], ["odd"]))
+            model.graph.initializer.append(onnx.numpy_helper.from_array(np.float32(operand), "operand"))
+        output.name = "odd"
+        return model.SerializeToString()
+
+    with pytest.raises(HwttsError, match="damaged"):
+        Voice.load(altered(tmp_path, f"{network}.cpu.onnx", change)).speak("Hello.")
+
+
+@pytest.mark.parametrize("change", [lambda data: data[:-9], lambda data: data + b"\x42\x01\xff"])
+def test_training_refuses_broken_weights_by_name(tmp_path, change):
+    with pytest.raises(HwttsError, match=r"v\.voice: .*damaged"):
+        TorchNetworks.load(read_voice(altered(tmp_path, "acoustic.weights", change)))

@@ -9,9 +9,9 @@ from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.duration import DurationNetwork, PhrasingNetwork
 from hwtts.models.refiner import Refiner
 from hwtts.synthesis.voices.description import VoiceDescription
-from hwtts.synthesis.voices.file import VoiceFile, damaged
+from hwtts.synthesis.voices.file import VoiceFile
 from hwtts.training.fitting.export import exported
-from hwtts.training.fitting.weights import load_stored, read_stored
+from hwtts.training.fitting.weights import load_stored, loading_weights, read_stored
 
 FIRST_EPOCH = "acoustic_first_epoch"
 
@@ -36,18 +36,17 @@ class TorchNetworks:
 
     @classmethod
     def load(cls, voice: VoiceFile, *, first_epoch: bool = False) -> "TorchNetworks":
-        try:
+        with loading_weights(voice):
             with torch.device("meta"):  # Shapes alone can ask for any amount of memory.
                 sizes = cls.new(voice.description).count_parameters()
             groups = {name: name for name in sizes} | ({"acoustic": FIRST_EPOCH} if first_epoch else {})
             stored = {name: read_stored(voice, group) for name, group in groups.items()}
-            if any(size > sum(array.size for array in stored[name].values()) for name, size in sizes.items()):
-                raise ValueError
+            for name, size in sizes.items():
+                if size > sum(array.nbytes for array in stored[name].values()):
+                    raise ValueError
             networks = cls.new(voice.description)
             for name, network in networks.by_name().items():
                 load_stored(network, stored[name])
-        except (LookupError, RuntimeError, TypeError, ValueError):
-            raise damaged(voice.path) from None
         return networks
 
     def by_name(self) -> dict[str, nn.Module]:

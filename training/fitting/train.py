@@ -11,7 +11,7 @@ import torch
 from hwtts import __version__
 from hwtts.cache import cache_folder
 from hwtts.synthesis.voices.description import VoiceDescription
-from hwtts.synthesis.voices.file import VoiceFile, damaged, npz_bytes, write_voice
+from hwtts.synthesis.voices.file import VoiceFile, npz_bytes, write_voice
 from hwtts.training.fitting.calibration import calibrate
 from hwtts.training.fitting.crops import Crops
 from hwtts.training.fitting.fit import Fitted, Run, fit
@@ -22,7 +22,7 @@ from hwtts.training.fitting.plan import Job
 from hwtts.training.fitting.recipe import CROPS_AN_EPOCH
 from hwtts.training.fitting.scores import held_out_scores
 from hwtts.training.fitting.waveform_objective import WaveformObjective, new_adversaries
-from hwtts.training.fitting.weights import load_stored, read_stored, to_stored, weights_bytes
+from hwtts.training.fitting.weights import load_stored, loading_weights, read_stored, to_stored, weights_bytes
 from hwtts.training.fitting.workshop import Workshop, input_names
 from hwtts.training.seen_sentences import text_digest
 
@@ -74,10 +74,8 @@ def _fit_refiner(
     torch.manual_seed(job.seed)
     adversaries, joins_at = new_adversaries(), _ADVERSARIES_FROM
     if job.start and job.start.has(f"{_ADVERSARIES}.weights"):
-        try:
+        with loading_weights(job.start):
             load_stored(adversaries, read_stored(job.start, _ADVERSARIES))
-        except (LookupError, RuntimeError, TypeError, ValueError):
-            raise damaged(job.start.path) from None
         joins_at = 0
     trained = networks.acoustic, networks.refiner, adversaries
     objective = WaveformObjective(trained, description, run.hardware.device, joins_at)

@@ -1,5 +1,7 @@
 """A network's weights as a voice stores them, once for speaking and for training on. Most are 8-bit codes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from hwtts.synthesis.voices.file import VoiceFile
+from hwtts.errors import HwttsError
+from hwtts.synthesis.voices.file import VoiceFile, damaged
 
 CODES, SCALE = ".codes", ".scale"
 # With 7-bit codes, two products always fit 16 bits, so they cannot saturate on a CPU without VNNI.
@@ -36,8 +39,11 @@ def to_stored(network: nn.Module) -> Stored:
 
 def load_stored(network: nn.Module, stored: Stored) -> None:
     def value(name: str) -> torch.Tensor:
-        array = stored[name] if name in stored else (stored[name + CODES] * stored[name + SCALE]).T
-        return torch.tensor(array, dtype=torch.float32)
+        if name in stored:
+            return torch.tensor(stored[name], dtype=torch.float32)
+        codes = stored[name + CODES]
+        scale = stored[name + SCALE].reshape(codes.shape[-1])  # Any other shape could broadcast to any size.
+        return torch.tensor((codes * scale).T, dtype=torch.float32)
 
     network.load_state_dict({name: value(name) for name in network.state_dict()})
     network.eval()
@@ -50,6 +56,16 @@ def weights_bytes(stored: Stored) -> bytes:
         onnx.numpy_helper.from_array(array, name) for name, array in stored.items()
     )
     return model.SerializeToString()
+
+
+@contextmanager
+def loading_weights(voice: VoiceFile) -> Iterator[None]:
+    try:
+        yield
+    except HwttsError:
+        raise
+    except Exception:  # Protobuf, numpy and torch each fail in many ways on a stranger's weights.
+        raise damaged(voice.path) from None
 
 
 def read_stored(voice: VoiceFile, group: str) -> Stored:
