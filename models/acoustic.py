@@ -17,6 +17,11 @@ _DECIDE_VOICING = ("f0", "all")
 _MLPG_REACH_S = 0.2
 
 
+def split_statics(statics: Tensor) -> tuple[Tensor, ...]:
+    """From (..., 86) to MGC, log F0 and BAP."""
+    return statics.split(list(STATIC_SIZES.values()), dim=-1)
+
+
 class AcousticInputs(NamedTuple):
     """The 382 inputs of a frame are its phone's features followed by its own."""
 

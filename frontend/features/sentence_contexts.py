@@ -39,12 +39,13 @@ def sentence_contexts(words: Sequence[Word]) -> list[tuple[int, ...]]:
     seen, has_quoted = set(), False
     for index, (word, mood) in enumerate(zip(words, _moods(words), strict=True)):
         group = _WORD_CODES.get(word.text, 0)
-        quotation = 1 if word.is_quoted else 2 if has_quoted else 0
-        spelling = 1 if word.is_letter else 2 if word.is_capitalised and index and not group else 0
+        quotation = "inside" if word.is_quoted else "after" if has_quoted else "none"
+        is_name = word.is_capitalised and index > 0 and not group
+        spelling = "letter" if word.is_letter else "capital" if is_name else "none"
         is_repeated = not group and word.text in seen
         rows.append((
-            0 if word.is_letter else group, mood, quotation, spelling, is_repeated,
-            index, len(words) - 1 - index, len(words),
+            0 if word.is_letter else group, mood, QUOTATIONS.index(quotation), SPELLINGS.index(spelling),
+            is_repeated, index, len(words) - 1 - index, len(words),
         ))  # fmt: skip
         seen.add(word.text)
         has_quoted |= word.is_quoted

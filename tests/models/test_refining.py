@@ -1,15 +1,22 @@
 """The refiner, and the vocoder in torch."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 
+from hwtts.models.acoustic import AcousticInputs, AcousticNetwork
 from hwtts.models.adversary import Adversary
+from hwtts.models.config import NetworkConfig, StackConfig
 from hwtts.models.refiner import Refiner
 from hwtts.models.vocoder import BatchVocoder
+from hwtts.synthesis.voices.description import Shapes, VoiceDescription
+from hwtts.training.fitting.examples import FrameBatch
 from hwtts.training.fitting.optimisers import new_optimiser
 from hwtts.training.fitting.recipe import DEFAULT, Schedule
 from hwtts.training.fitting.spectrograms import Resolution, Spectrogram
+from hwtts.training.fitting.waveform_objective import WaveformObjective, new_adversaries
 from hwtts.vocoder.features import AudioSettings, mel_alpha
 from hwtts.vocoder.settings import VocoderSettings
 from hwtts.vocoder.synthesis import Source, Vocoder
@@ -63,6 +70,28 @@ def test_white_noise_has_its_own_level_in_every_band():
     noise = 0.01 * torch.randn(1, 160_000, generator=torch.Generator().manual_seed(0))
     powers = (2 * Spectrogram(Resolution(0.016, 0.008, 20), AudioSettings())(noise)).exp().mean(dim=2)
     np.testing.assert_allclose(powers, 1e-4, rtol=0.15)
+
+
+@pytest.mark.parametrize("streams", [["all"], ["mgc", "f0", "bap"]])
+def test_pitch_and_voicing_are_held_by_a_loss_wherever_the_waveform_can_move_them(streams):
+    torch.manual_seed(0)
+    config = NetworkConfig(dict.fromkeys(streams, StackConfig(8, 1)))
+    acoustic, mean = AcousticNetwork(config, 1, 1, 0.01), torch.zeros(86)
+    mean[60], mean[61:] = np.log(150), -10
+    acoustic.set_statistics(mean, torch.full((3, 86), 0.1))
+    description = VoiceDescription(AudioSettings(), Shapes(config, config), ("phone=AA",), ("state=1",))
+    objective = WaveformObjective(
+        (acoustic, Refiner(DEFAULT.refiner), new_adversaries()), description, CPU, 1
+    )
+    ones = torch.ones(1, 30, 1)
+    inputs = AcousticInputs(ones[:, :1], ones, torch.zeros(1, 30, dtype=int), ones[:, :1], ones)
+    batch = FrameBatch(inputs, torch.randn(1, 30, 86), ones), 0.1 * torch.randn(1, 4800)
+    objective(SimpleNamespace(crop_batch=lambda _: batch), [0]).backward()
+    if streams == ["all"]:
+        assert acoustic.streams["all"].output.bias.grad[[60, -1]].all()
+    else:
+        assert all(parameter.grad is None for parameter in acoustic.streams["f0"].parameters())
+        assert not acoustic.phone_projection.weight.grad[8:16].any()
 
 
 def test_a_new_refiner_changes_nothing():

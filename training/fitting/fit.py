@@ -146,10 +146,5 @@ def _write_checkpoint(path: Path, weights: Weights, optimiser: torch.optim.Optim
 def _read_checkpoint(path: Path) -> dict[str, Any] | None:
     try:
         return dict(torch.load(path, map_location="cpu", weights_only=True))
-    except (
-        OSError,
-        EOFError,
-        RuntimeError,
-        pickle.UnpicklingError,
-    ):  # None yet, or cut short by a power failure.
-        return None
+    except (OSError, EOFError, RuntimeError, pickle.UnpicklingError):
+        return None  # None yet, or cut short by a power failure.

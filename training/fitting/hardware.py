@@ -45,7 +45,7 @@ class Hardware:
             distributed.barrier()
 
     def share_of(self, rows: list[int]) -> list[int]:
-        """Processes split each batch, so that their number changes neither the steps nor the voice."""
+        """Processes split each batch, so that their number changes neither the steps nor their size."""
         return rows[self.rank % len(rows) :: self.world_size]
 
     def average(self, tensors: list[torch.Tensor]) -> None:
@@ -74,14 +74,27 @@ def claim_hardware(device: str = "auto") -> Iterator[Hardware]:
     chosen = torch.device("cpu")
     if device != "cpu" and torch.cuda.is_available():
         chosen = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+        if chosen.index >= (n_gpus := torch.cuda.device_count()):
+            raise HwttsError(
+                f"there are more processes than GPUs. Start {n_gpus} at most, "
+                f"or use {option_name('device', 'cpu')}."
+            )
         torch.cuda.set_device(chosen)
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # cuBLAS is repeatable only with this.
         torch.use_deterministic_algorithms(True, warn_only=True)
-    if not distributed.is_available() or not distributed.is_torchelastic_launched():
-        yield Hardware(chosen)
-        return
-    distributed.init_process_group("nccl" if chosen.type == "cuda" else "gloo", timeout=_LONGEST_PREPARATION)
+    hardware = Hardware(chosen)
+    is_group = distributed.is_available() and distributed.is_torchelastic_launched()
+    if is_group:
+        backend = "nccl" if chosen.type == "cuda" else "gloo"
+        distributed.init_process_group(backend, timeout=_LONGEST_PREPARATION)
+        hardware = Hardware(chosen, distributed.get_rank(), distributed.get_world_size())
     try:
-        yield Hardware(chosen, distributed.get_rank(), distributed.get_world_size())
+        yield hardware
+    except torch.cuda.OutOfMemoryError:
+        raise HwttsError(
+            "the GPU is out of memory. Close other programs that use it, "
+            f"or use {option_name('device', 'cpu')}."
+        ) from None
     finally:
-        distributed.destroy_process_group()
+        if is_group:
+            distributed.destroy_process_group()

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from hwtts.models.acoustic import AcousticNetwork, Prediction
+from hwtts.models.acoustic import AcousticNetwork, Prediction, split_statics
 from hwtts.models.mlpg import with_deltas
 from hwtts.training.fitting.examples import Examples, FrameBatch
 from hwtts.vocoder.features import MGC_SIZE
@@ -55,14 +55,13 @@ class AcousticObjective(Objective):
     def _trajectory_error(self, prediction: Prediction, batch: FrameBatch) -> Tensor:
         """Each stream's distance after MLPG."""
         error = self.network.mlpg(*prediction.means) - batch.statics
-        mgc, f0, bap = error.split([MGC_SIZE, 1, error.shape[2] - MGC_SIZE - 1], dim=2)
+        mgc, f0, bap = split_statics(error)
         scale = self.network.deviations[0, :MGC_SIZE] ** _DEVIATION_POWER
         scale[0] *= _LEVEL_WEIGHT
         spectrum = torch.linalg.vector_norm(mgc * (scale / scale.norm()), dim=2)
         return (
             _MGC_WEIGHT * spectrum
-            + _F0_WEIGHT * pitch_error(f0, batch.voicing)
-            + _VOICING_WEIGHT * voicing_error(prediction.voicing, batch.voicing)
+            + source_error(f0, prediction.voicing, batch.voicing)
             + _BAP_WEIGHT * bap.abs().mean(dim=2)
         )
 
@@ -72,6 +71,12 @@ class DurationObjective(Objective):
         batch = examples.phone_batch(rows)
         deviance = poisson_deviance(self.network(batch.features, batch.mask).exp(), batch.state_seconds)
         return (deviance * batch.weights).sum() / batch.weights.sum()
+
+
+def source_error(f0_difference: Tensor, predicted_voicing: Tensor, voicing: Tensor) -> Tensor:
+    """Pitch and voicing together, for each frame."""
+    pitch = _F0_WEIGHT * pitch_error(f0_difference, voicing)
+    return pitch + _VOICING_WEIGHT * voicing_error(predicted_voicing, voicing)
 
 
 def pitch_error(difference: Tensor, voicing: Tensor) -> Tensor:

@@ -1,21 +1,20 @@
 """Training through the vocoder: the spectral streams and the refiner learn from the waveform that they give.
 
-Durations, pitch and voicing are the recording's own, so the F0 stream has no part in it.
+Durations, pitch and voicing are the recording's own, so an F0 stream has no part in it.
 """
 
 import torch
 from torch import Tensor, nn
 
-from hwtts.models.acoustic import AcousticNetwork
+from hwtts.models.acoustic import AcousticNetwork, split_statics
 from hwtts.models.adversary import Adversary
 from hwtts.models.refiner import Refiner
 from hwtts.models.vocoder import BatchVocoder
 from hwtts.synthesis.voices.description import VoiceDescription
 from hwtts.training.fitting.crops import Crops
 from hwtts.training.fitting.examples import FrameBatch
-from hwtts.training.fitting.objectives import Objective
+from hwtts.training.fitting.objectives import Objective, source_error
 from hwtts.training.fitting.spectrograms import Resolution, Spectrogram
-from hwtts.vocoder.features import MGC_SIZE
 from hwtts.vocoder.filtering import FILTER_SIZE
 
 # Each resolution, its weight, and whether an adversary looks at it.
@@ -64,11 +63,12 @@ class WaveformObjective(Objective):
         for spectrogram, (_, weight, is_judged) in zip(self._spectrograms, _VIEWS, strict=True):
             pair = spectrogram(spoken), spectrogram(recorded)
             loss = loss + weight * nn.functional.l1_loss(*pair)
-            judged += [pair] * is_judged
+            if is_judged:
+                judged.append(pair)
         if self.training and self.progress >= self._adversaries_from:
             adversaries = zip(self._networks[2], judged, strict=True)
             game = torch.stack([_game(adversary, *pair) for adversary, pair in adversaries]).mean()
-            loss = loss + _ADVERSARY_WEIGHT * (game - game.detach())
+            loss = loss + _ADVERSARY_WEIGHT * (game - game.detach())  # Its gradient, without its value.
         return loss
 
     def _speak(self, batch: FrameBatch) -> tuple[Tensor, Tensor]:
@@ -79,9 +79,14 @@ class WaveformObjective(Objective):
         prediction = acoustic(batch.inputs, skipped=("f0",))
         with torch.autocast(mask.device.type, enabled=False):
             normalised = acoustic.mlpg(*prediction.means)
-            mgc_error, _, bap_error = _streams((normalised - batch.statics).abs() * mask)
-            mgc, _, bap_db = _streams(normalised * acoustic.deviations[0] + acoustic.mean)
-            log_f0 = _streams(batch.statics * acoustic.deviations[0] + acoustic.mean)[1]
+            mgc_error, f0_error, bap_error = split_statics((normalised - batch.statics).abs() * mask)
+            error = _MGC_WEIGHT * mgc_error.mean() + _BAP_WEIGHT * bap_error.mean()
+            if (
+                "f0" not in acoustic.streams
+            ):  # One stack gives everything, and would unlearn pitch and voicing.
+                error = error + (source_error(f0_error, prediction.voicing, voicing) * mask[..., 0]).mean()
+            mgc, _, bap_db = split_statics(normalised * acoustic.deviations[0] + acoustic.mean)
+            log_f0 = split_statics(batch.statics * acoustic.deviations[0] + acoustic.mean)[1]
         change = refiner(torch.cat([mgc, log_f0, bap_db], 2), voicing, mask)
         with torch.autocast(mask.device.type, enabled=False):
             filters = self._vocoder.filtering.world_filters(mgc, bap_db, voicing[..., 0])
@@ -90,11 +95,7 @@ class WaveformObjective(Objective):
                 filters, *(each[..., 0].cpu().numpy() for each in (log_f0, voicing))
             )
             is_inside = nn.functional.interpolate(mask.transpose(1, 2), samples.shape[1])[:, 0]
-            return samples * is_inside, _MGC_WEIGHT * mgc_error.mean() + _BAP_WEIGHT * bap_error.mean()
-
-
-def _streams(statics: Tensor) -> list[Tensor]:
-    return list(statics.split([MGC_SIZE, 1, statics.shape[2] - MGC_SIZE - 1], dim=2))
+            return samples * is_inside, error
 
 
 def _game(adversary: nn.Module, spoken: Tensor, recorded: Tensor) -> Tensor:
