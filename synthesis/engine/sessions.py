@@ -13,7 +13,7 @@ from hwtts.synthesis.cuda import INSTALL_COMMAND
 from hwtts.synthesis.voices.file import Device, VoiceFile, damaged
 from hwtts.vocoder.features import Floats
 
-# For all graphs together. The longest sentence needs a hundredth of it.
+# For all graphs and threads together. In the default recipe, the longest sentence needs under 32 MiB.
 MAX_WORKING_BYTES = 512 << 20
 
 _LARGEST_OUTPUT = 1e9

@@ -20,6 +20,7 @@ from hwtts.synthesis.voices.file import read_voice
 from hwtts.synthesis.voices.graph_check import check_graph
 from hwtts.training.alignment.model import Aligner
 from hwtts.training.fitting.networks import TorchNetworks
+from hwtts.training.fitting.plan import Request, plan
 from hwtts.vocoder.world_libraries import pyworld
 
 STORED = sorted(Path(__file__).with_name("stored").glob("format-*.voice"))
@@ -278,6 +279,12 @@ def test_the_provenance_has_a_limit_of_its_own(tmp_path):
     voice = read_voice(altered(tmp_path, "provenance.json", lambda data: data + b" " * (16 << 20)))
     with pytest.raises(HwttsError, match="damaged"):
         voice.provenance.get("corpus")
+
+
+def test_a_starting_voice_with_a_broken_provenance_is_refused_before_any_work(tmp_path):
+    start = altered(tmp_path, "provenance.json", with_value("sentences", 7))
+    with pytest.raises(HwttsError, match=r"v\.voice: .*damaged"):
+        plan(Request(tmp_path / "corpus", start=str(start)))
 
 
 def test_a_voice_cannot_make_a_sentence_last_for_hours(tmp_path):

@@ -14,6 +14,7 @@ from hwtts.training.fitting.recipe import DEFAULT, Recipe, adapted
 from hwtts.training.preparation.options import PrepareOptions
 from hwtts.training.preparation.prepared import PreparedCorpus, is_prepared
 from hwtts.training.preparation.split import Split, split
+from hwtts.training.seen_sentences import SeenSentences
 
 # The bundled voices have heard three hours of speech. A corpus of that size has no need of them.
 _ENOUGH_MINUTES = 180
@@ -65,6 +66,8 @@ def plan(request: Request) -> Job:
             f"{option_name('start', flag='--from')} keeps that voice's network. Leave out {names}."
         )
     start = read_voice(request.start) if request.start else None
+    if start:
+        SeenSentences.of(start, [])  # The report needs its provenance, and must not be the first to miss it.
     options = replace(
         request.preparation,
         frame_period_ms=request.frame_period_ms or base.frame_period_ms,
