@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["HwttsError", "Speech", "TimedMark", "TimedPhone", "TimedWord", "Voice"]
 
 # ONNX Runtime reports its use to Microsoft, from a thread of its own, unless this is set before its import.

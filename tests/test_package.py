@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 import soundfile
 
+from hwtts.synthesis.voices.file import read_voice
+
 ROOT = Path(__file__).parents[1]
 ROOMS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
 EXTRAS = ("torch", "onnx", "pyworld", "pysptk", "scipy", "matplotlib", "nltk", "transformers", "starlette")
@@ -58,7 +60,8 @@ def test_the_wheel_holds_every_room_whole(installed):
                 )
     assert {path.name.partition("-")[0] for path in installed.iterdir()} == {"hwtts"}
     assert list(installed.glob("*.dist-info/licenses/NOTICE"))
-    assert all(path.stat().st_size <= 8_000_000 for path in installed.rglob("*.voice"))
+    for voice in map(read_voice, installed.rglob("*.voice")):
+        assert voice.path.stat().st_size <= (5_000_000 if voice.format_version > 1 else 8_000_000)
 
 
 def test_the_base_install_speaks(installed, tmp_path):

@@ -24,7 +24,7 @@ from hwtts.tts_cli.corpus_options import (
 from hwtts.tts_cli.text_input import LexiconOption, load_lexicon
 
 _PRESETS = "A system to compare with: ds, ds14, hs, hm1 to hm4, recurrent or merlin. It starts from scratch."
-_FROM = "Start from this voice. By default, under three hours of speech, the bundled one nearest in pitch."
+_FROM = "Start from this voice. By default, under three hours of speech, the nearest bundled one."
 _REFINER = "Epochs through the vocoder, of 15 minutes of speech each. 0 leaves the refiner out."
 _WIDTH = "One for all streams, or MGC/F0/BAP as in 382/256/256."
 

@@ -4,6 +4,7 @@ python scripts/voices/make.py WORK_FOLDER NAME... --nltk-data FOLDER --styles FO
 """
 
 import argparse
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,16 +62,17 @@ def make(name: str, work: Path, sources: argparse.Namespace) -> Path:
     record(teacher, texts, texts.held_out(), work / "held-out" / plan.source, HELD_OUT_HOURS)
     corpus = prepare(speech, work / "prepared" / plan.source, _TEACHER_SPLIT)
     sound = work / f"{name}-before-prosody.voice"
+    checkpoints = work / f"{name}-prosody-checkpoints"
     if not sound.exists():
+        shutil.rmtree(checkpoints, ignore_errors=True)
         credit = f"Learned from the synthetic speech of Kokoro-82M's voice {plan.source} (Apache-2.0)."
         _train(corpus.folder, _TEACHER_SPLIT, name, start, credit, sound)
 
     parts = split(corpus.utterances, _TEACHER_SPLIT.test, _TEACHER_SPLIT.validation)
-    aligned = (
-        (i, read(teacher, texts, corpus.utterances[i].text)) for i in parts.train[:_TRANSLATOR_SENTENCES]
-    )
+    recorded = {index: corpus.utterances[index].text for index in parts.train[:_TRANSLATOR_SENTENCES]}
+    aligned = ((index, read(teacher, texts, text)) for index, text in recorded.items() if texts.read(text))
     unspoken = list(readings(teacher, texts, work / "prosody" / plan.source, PROSODY_HOURS))
-    learn_prosody(read_voice(sound), (corpus, parts, aligned), unspoken, work / f"{name}-checkpoints", output)
+    learn_prosody(read_voice(sound), (corpus, parts, aligned), unspoken, checkpoints, output)
     return output
 
 

@@ -13,6 +13,7 @@ from teacher_prosody import Reading
 from torch import Tensor, nn
 from torch.nn import functional
 
+from hwtts.frontend.questions import asks_yes_or_no
 from hwtts.models.acoustic import AcousticNetwork
 from hwtts.models.config import NetworkConfig, StackConfig
 from hwtts.models.duration import PhoneNetwork, PhrasingNetwork
@@ -20,6 +21,7 @@ from hwtts.models.mlpg import Mlpg, with_deltas
 from hwtts.progress import say
 from hwtts.synthesis.engine.networks import Networks
 from hwtts.synthesis.engine.phrasing import last_phones
+from hwtts.synthesis.voices.description import QuestionRise
 from hwtts.synthesis.voices.file import VoiceFile, write_voice
 from hwtts.training.fitting.calibration import calibrate
 from hwtts.training.fitting.examples import Examples, Statistics
@@ -154,11 +156,15 @@ def learn_prosody(
     pauses = [_pauses(speaking, *pair) for pair in zip(readings, timed.utterances, strict=True)]
     train("phrasing", _PhrasingObjective(networks.phrasing), both_parts(pauses))
 
+    rising = _share_rising(timed)
+    say(f"The teacher ends {rising:.0%} of yes/no questions rising.")
     learned = replace(description.delivery.pauses, after_mark_s=None)
     description = replace(
         description,
         shapes=replace(description.shapes, phrasing=networks.phrasing.config),
-        delivery=replace(description.delivery, pauses=learned, question_rise=None),
+        delivery=replace(
+            description.delivery, pauses=learned, question_rise=None if rising > 0.5 else QuestionRise()
+        ),
     )
     members = voice.members() | networks.members()
     draft = write_voice(checkpoints / "draft.voice", description, members, {})
@@ -171,6 +177,17 @@ def learn_prosody(
     finished = write_voice(output, description, members, provenance)
     shutil.rmtree(checkpoints)
     return finished
+
+
+def _share_rising(timed: _TimedCorpus) -> float:
+    """Of yes/no questions: those whose last 0.1 s of voice is higher than the 0.3 s before."""
+    rises = []
+    for index, utterance in enumerate(timed.utterances):
+        if asks_yes_or_no(utterance.words):
+            features = timed.features(index)
+            if len(voiced := features.log_f0[features.is_voiced]) >= 40:
+                rises.append(np.median(voiced[-10:]) > np.median(voiced[-40:-10]))
+    return float(np.mean(rises))
 
 
 def _pauses(

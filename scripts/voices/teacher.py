@@ -19,6 +19,7 @@ from torch import Tensor
 from torch.nn import functional
 
 MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
+REVISION = "1939ad2a8e416c0acfeecc08a694d14ef25f2231"  # The graph is cut at its nodes' names.
 SAMPLE_RATE = 24000
 TOKEN_STEP_S, CURVE_STEP_S = 0.025, 0.0125
 
@@ -40,8 +41,8 @@ class Prosody(NamedTuple):
 class Kokoro:
     def __init__(self, styles: Path, speed: float) -> None:
         """`styles` is one voice's .bin file."""
-        model = onnx.load(hf_hub_download(MODEL, "onnx/model.onnx"))
-        tokenizer = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json")).read_bytes())
+        model = onnx.load(hf_hub_download(MODEL, "onnx/model.onnx", revision=REVISION))
+        tokenizer = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json", revision=REVISION)).read_bytes())
         self._vocabulary = tokenizer["model"]["vocab"]
         self._styles = np.fromfile(styles, np.float32).reshape(-1, 1, 256)
         self._speed = speed

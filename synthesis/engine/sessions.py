@@ -1,5 +1,6 @@
 """One of a voice's graphs under ONNX Runtime."""
 
+import threading
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -15,6 +16,7 @@ from hwtts.vocoder.features import Floats
 
 # For all graphs and threads together. In the default recipe, the longest sentence needs under 32 MiB.
 MAX_WORKING_BYTES = 512 << 20
+_RUNNING = threading.BoundedSemaphore(12)  # So that no number of threads reaches that limit.
 
 _LARGEST_OUTPUT = 1e9
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
@@ -52,7 +54,8 @@ class Session:
     def run(self, inputs: dict[str, NDArray[Any]], *shapes: tuple[int, ...]) -> list[Floats]:
         """The outputs, which must have these shapes."""
         try:
-            outputs = self._session.run(None, inputs)
+            with _RUNNING:
+                outputs = self._session.run(None, inputs)
         except Exception as error:
             raise self._explained(error) from None
         if tuple(output.shape for output in outputs) != shapes or not all(map(_is_sane, outputs)):

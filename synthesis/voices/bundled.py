@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hwtts.errors import HwttsError
 
-DEFAULT_VOICE = "slt"
+DEFAULT_VOICE = "wren"
 _FOLDER = Path(__file__).parent
 
 

@@ -50,7 +50,7 @@ def names(folder):
 def test_files_hold_what_the_voice_says_and_the_manifest_lists_them(batch, out, tmp_path):
     shutil.copy(find_voice("bdl"), tmp_path / "mine.voice")
     batch("Good day.\nb|=Good night.|mine.voice|2")
-    wanted = [Voice.load().speak("Good day."), Voice.load("bdl").speak("=Good night.", rate=2)]
+    wanted = [Voice.load("slt").speak("Good day."), Voice.load("bdl").speak("=Good night.", rate=2)]
     assert names(out) == ["000001.wav", "b.wav", "manifest.csv"]
     entries = listed(out / "manifest.csv")
     assert [entry["text"] for entry in entries] == ["Good day.", "'=Good night."]

@@ -163,7 +163,7 @@ def test_a_small_corpus_starts_from_a_bundled_voice_across_sample_rates(hwtts, c
         2,
     )
     voice = read_voice(tmp_path / "v.voice")
-    assert voice.provenance["started_from"]["corpus"] == "arctic_slt"
+    assert voice.provenance["started_from"]["corpus"] == "af_heart"
     assert (
         voice.provenance["scores"]["duration_corr"]
         > read_voice(trained[0]).provenance["scores"]["duration_corr"]

@@ -13,7 +13,7 @@ from hwtts.training.preparation.prepared import PreparedCorpus
 from hwtts.vocoder.postfilter import PostfilterSettings, plain_world_postfilter
 
 _PLAIN_POSTFILTER = plain_world_postfilter(1.5)
-_REFINED_POSTFILTER = PostfilterSettings(1.15)
+_REFINED_POSTFILTER = PostfilterSettings(1.2)
 # -20 dB of full scale over whole sentences, unless the limiter would then have much to do.
 _TARGET_RMS, _USUAL_PEAK = 0.1, 0.9
 _PITCH_SPREAD_RANGE = (1.0, 1.5)

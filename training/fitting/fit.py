@@ -75,9 +75,8 @@ def fit(name: str, objective: Objective, schedule: Schedule, run: Run) -> Fitted
         started = time.monotonic()
         train_loss = _train_epoch(objective, optimiser, schedule, number, run)
         if not math.isfinite(train_loss):
-            raise HwttsError(
-                f"the {name} network diverged in epoch {number + 1}. Lower {option_name('learning_rate')}."
-            )
+            remedy = f"Lower {option_name('learning_rate')}, or try another {option_name('seed')}"
+            raise HwttsError(f"the {name} network diverged in epoch {number + 1}. {remedy}.")
         validation_loss = _validate(objective, run.validation, schedule) if run.validation else train_loss
         epoch = Epoch(train_loss, validation_loss, time.monotonic() - started)
         fitted.history.append(epoch)

@@ -129,4 +129,6 @@ def _nearest_bundled_voice(corpus: PreparedCorpus) -> VoiceFile:
     def pitch_distance(voice: VoiceFile) -> float:
         return abs(math.log(math.prod(voice.provenance["pitch_range_hz"]) / math.prod(corpus.pitch_range)))
 
-    return min(map(read_voice, bundled_voices()), key=pitch_distance)
+    # A refiner takes long to learn, and carries over to either sex.
+    voices = list(map(read_voice, bundled_voices()))
+    return min([voice for voice in voices if voice.description.shapes.refiner] or voices, key=pitch_distance)
