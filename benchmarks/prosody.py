@@ -68,7 +68,7 @@ def _semitones(samples: Floats, rate: int) -> np.ndarray:
 
 def _voiced(samples: Floats, rate: int) -> np.ndarray:
     pitch = _semitones(samples, rate)
-    return pitch[~np.isnan(pitch)]
+    return pitch[abs(pitch - np.nanmedian(pitch)) < _FARTHEST_SEMITONES]
 
 
 def _final_movement(voice: Voice, text: str) -> float:
@@ -102,8 +102,7 @@ def _emphasis(voice: Voice, before: str, word: str, after: str) -> tuple[float, 
 
 
 def _spread(samples: Floats, rate: int) -> float:
-    pitch = _voiced(samples, rate)
-    return pitch[abs(pitch - np.median(pitch)) < _FARTHEST_SEMITONES].std()
+    return _voiced(samples, rate).std()
 
 
 def _spreads(voice: Voice, corpus: Path | None) -> str:

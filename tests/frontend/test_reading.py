@@ -174,3 +174,9 @@ def test_say_as_gives_words_inside_the_text_or_nothing(text, kind, form):
 
 def test_a_heading_tells_a_numeral_from_a_letter():
     assert shown(words_of("## I\n\nI\n\n## V: Home\n\n## I Confess\n\n## C")) == "one i five home i confess C"
+
+
+@pytest.mark.parametrize("letter", "IVXLC")
+def test_a_letter_on_its_own_is_no_numeral(letter):
+    (sentence,) = Frontend().read(f"{letter}.")
+    assert [word.text for word in sentence.words] == [letter.lower()]

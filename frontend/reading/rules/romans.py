@@ -167,13 +167,11 @@ def _is_intravenous(cursor: Cursor) -> bool:
 
 
 def _is_heading(cursor: Cursor, letters: str) -> bool:
-    """A numeral that opens a heading or is all of its sentence. Alone, one letter may be only a letter."""
+    """A numeral that opens a heading or is all of its sentence. Alone, one letter is only a letter."""
     if cursor.is_heading and cursor.position == 0 and re.match(r"[IVXL]+(?:$|[.:—]| [-–—])", cursor.text):
         return True
-    if cursor.text not in (letters, f"{letters}.") or not letters.isupper():
+    if cursor.text not in (letters, f"{letters}.") or not letters.isupper() or len(letters) == 1:
         return False
-    if len(letters) == 1:
-        return is_small_numeral(letters) and cursor.text.endswith(".")
     return letters not in _ACRONYMS or (letters[0] in "LX" and cursor.text.endswith("."))
 
 
