@@ -37,16 +37,12 @@ def find_cast(
 def voice_for(voice: VoiceName | None, language: str) -> str:
     """The voice if it speaks that language, or without one the best of the bundled voices that do."""
     accent = find_accent(language)
-    if voice is not None and (spoken := find_actor(voice).language) != accent:
+    if voice is None:
+        return next(actor.name for actor in best_first(()) if actor.language == accent)
+    if (spoken := find_actor(voice).language) != accent:
         remedy = f"Choose another voice, or leave out {option_name('language')}"
         raise HwttsError(f"{os.fspath(voice)} speaks {spoken}, and not {accent}. {remedy}.")
-    if voice is None and not (voice := best_bundled(accent)):
-        raise HwttsError(f"no bundled voice speaks {accent}. Give the path of a .voice file that does.")
     return os.fspath(voice)
-
-
-def best_bundled(accent: str) -> str | None:
-    return next((actor.name for actor in best_first(()) if actor.language == accent), None)
 
 
 def find_actor(voice: VoiceName) -> Actor:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwtts.files import protect_inputs
-from hwtts.frontend.accents import AMERICAN, find_accent
+from hwtts.frontend.accents import AMERICAN
 from hwtts.progress import say
 from hwtts.synthesis.options import SpeechOptions
 from hwtts.synthesis.voices.bundled import DEFAULT_VOICE
@@ -130,13 +130,9 @@ def _find_cast(options: SpeechOptions, voice: str | None, language: str | None) 
     is_chosen = voice is not None or language is not None
     if not (is_chosen or options.ssml or options.voices):
         return None
-    from hwtts.synthesis.casting import best_bundled, find_actor, find_cast
+    from hwtts.synthesis.casting import find_actor, find_cast
 
-    if voice is None and language is not None:  # A text can be read in an accent that no voice has.
-        accent = find_accent(language)
-        main = find_actor(best_bundled(accent) or DEFAULT_VOICE)._replace(language=accent)
-    else:
-        main = find_actor(chosen_voice(voice, language) or DEFAULT_VOICE)
+    main = find_actor(chosen_voice(voice, language) or DEFAULT_VOICE)
     return find_cast(main, options, is_chosen=is_chosen)
 
 

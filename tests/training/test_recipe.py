@@ -1,7 +1,8 @@
-"""The default recipe's lengths and rates."""
+"""The default recipe's lengths, rates and starting voice."""
 
 import pytest
 
+from hwtts.training.fitting.plan import nearest_base
 from hwtts.training.fitting.recipe import DEFAULT, adapted
 
 MINUTES = (0.1, 3, 10, 60, 960)
@@ -26,3 +27,16 @@ def test_less_speech_moves_a_starting_voice_by_smaller_steps():
     assert rates == sorted(set(rates))
     assert rates[2] == 2.5e-3
     assert rates[-1] == DEFAULT.acoustic_schedule.learning_rate
+
+
+@pytest.mark.parametrize(
+    ("language", "pitch_range", "base"),
+    [
+        ("en-US", (100, 350), "wren"),
+        ("en-US", (150, 550), "wren"),
+        ("en-US", (60, 220), "heron"),
+        ("en-GB", (150, 550), "lark"),
+    ],
+)
+def test_a_voice_starts_from_the_base_of_its_accent_and_pitch(language, pitch_range, base):
+    assert nearest_base(language, pitch_range).path.stem == base

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from hwtts.errors import HwttsError, option_name
 from hwtts.progress import say
-from hwtts.synthesis.voices.bundled import bundled_voices
 from hwtts.synthesis.voices.description import Sex
 from hwtts.synthesis.voices.file import VoiceFile, read_voice
 from hwtts.training.fitting.presets import Overrides, find_preset, overridden
@@ -18,6 +17,9 @@ from hwtts.training.seen_sentences import SeenSentences
 
 # The bundled voices have heard three hours of speech. A corpus of that size has no need of them.
 _ENOUGH_MINUTES = 180
+# The teacher's students have heard by far the most varied speech. `linnet` has the pitch of `wren`, and what
+# starts from it scores lower.
+_BASES = ("wren", "heron", "lark")
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def plan(request: Request) -> Job:
     parts = split(corpus.utterances, options.test, options.validation)
     job = Job(corpus, parts, base, request.seed, start, request.command, request.credit, request.sex)
     if start is None and not options.from_scratch and job.train_minutes < _ENOUGH_MINUTES:
-        start = _nearest_bundled_voice(corpus)
+        start = nearest_base(corpus.language, corpus.pitch_range)
     if request.preset in (None, DEFAULT.name):
         base = adapted(base, job.train_minutes, is_started=start is not None, is_quick=request.is_quick)
     recipe = replace(overridden(base, request.overrides), frame_period_ms=corpus.settings.frame_period_ms)
@@ -134,11 +136,9 @@ def _prepared(request: Request, options: PrepareOptions) -> PreparedCorpus:
     return corpus
 
 
-def _nearest_bundled_voice(corpus: PreparedCorpus) -> VoiceFile:
+def nearest_base(language: str, pitch_range: tuple[float, float]) -> VoiceFile:
     def distance(voice: VoiceFile) -> tuple[bool, float]:
-        ratio = math.prod(voice.provenance["pitch_range_hz"]) / math.prod(corpus.pitch_range)
-        return voice.description.language.tag != corpus.language, abs(math.log(ratio))
+        ratio = math.prod(voice.provenance["pitch_range_hz"]) / math.prod(pitch_range)
+        return voice.description.language.tag != language, abs(math.log(ratio))
 
-    # The teacher's students have heard by far the most varied speech.
-    voices = (voice for voice in map(read_voice, bundled_voices()) if "prosody_hours" in voice.provenance)
-    return min(voices, key=distance)
+    return min(map(read_voice, _BASES), key=distance)
