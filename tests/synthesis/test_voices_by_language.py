@@ -26,6 +26,11 @@ def test_ssml_changes_voice_with_its_language():
     assert said == [("wren", "one hundred five"), ("lark", "a hundred and five")]
 
 
+def test_ssml_finds_a_british_man():
+    markup = '<speak><voice gender="male" xml:lang="en-GB">Good morning.</voice></speak>'
+    assert {word.voice for word in Voice.load().speak(markup, ssml=True).words} == {"rook"}
+
+
 def test_a_voice_of_another_accent_is_refused():
     with pytest.raises(HwttsError, match="lark speaks en-GB, and not en-US"):
         Voice.load("lark", language="en-US")

@@ -36,6 +36,7 @@ def test_less_speech_moves_a_starting_voice_by_smaller_steps():
         ("en-US", (150, 550), "wren"),
         ("en-US", (60, 220), "heron"),
         ("en-GB", (150, 550), "lark"),
+        ("en-GB", (60, 220), "rook"),
     ],
 )
 def test_a_voice_starts_from_the_base_of_its_accent_and_pitch(language, pitch_range, base):

@@ -19,7 +19,7 @@ from hwtts.training.seen_sentences import SeenSentences
 _ENOUGH_MINUTES = 180
 # The teacher's students have heard by far the most varied speech. `linnet` has the pitch of `wren`, and what
 # starts from it scores lower.
-_BASES = ("wren", "heron", "lark")
+_BASES = ("wren", "heron", "lark", "rook")
 
 
 @dataclass(frozen=True)
